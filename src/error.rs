@@ -1,0 +1,140 @@
+//! The one error type: a cause, where it stands, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a scenario, a trace or an output file is unusable. It displays like a compiler's message.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    message: String,
+    place: Option<Place>,
+    help: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Place {
+    file: String,
+    /// From 1.
+    line: Option<usize>,
+    /// The line's text, and the bytes of it to underline.
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { message: message.into(), place: None, help: None }))
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Offers the candidate that `typed` is probably a slip for, or else lists a short set.
+    pub(crate) fn suggest<S: AsRef<str>>(
+        self,
+        typed: &str,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> Self {
+        const LISTED: usize = 24;
+        let candidates: Vec<S> = candidates.into_iter().collect();
+        let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
+        match nearest(typed, &names) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None if (1..=LISTED).contains(&names.len()) => {
+                self.help(format!("expected one of: {}", names.join(", ")))
+            }
+            None => self,
+        }
+    }
+
+    /// Adds to the message, in brackets, such as which row of a sweep it is about.
+    pub(crate) fn within(mut self, context: &str) -> Self {
+        if !context.is_empty() {
+            self.0.message = format!("{} ({context})", self.0.message);
+        }
+        self
+    }
+
+    /// Names the file, unless the error already says where it stands.
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        let file = file.display().to_string();
+        self.0.place.get_or_insert(Place { file, line: None, excerpt: None });
+        self
+    }
+
+    /// Shows line `line` (from 1) of `file`, with the bytes `span` of its `text` underlined.
+    pub(crate) fn on_line(
+        mut self,
+        file: &Path,
+        line: u64,
+        text: &str,
+        span: Range<usize>,
+    ) -> Self {
+        let text = text.trim_end_matches(['\r', '\n']);
+        let start = text.floor_char_boundary(span.start);
+        let end = text.ceil_char_boundary(span.end).max(start);
+        self.0.place = Some(Place {
+            file: file.display().to_string(),
+            line: Some(line as usize),
+            excerpt: Some((text.to_owned(), start..end)),
+        });
+        self
+    }
+
+    /// The cause alone, without the place or the help.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The whole message, with terminal colours if `color` is set.
+    pub fn render(&self, color: bool) -> String {
+        let mut group = Group::with_title(Level::ERROR.primary_title(self.message()));
+        match &self.0.place {
+            Some(Place { file, line: Some(line), excerpt: Some((text, span)) }) => {
+                let underline = AnnotationKind::Primary.span(span.clone());
+                let snippet = Snippet::source(text).line_start(*line).path(file);
+                group = group.element(snippet.annotation(underline));
+            }
+            Some(place) => group = group.element(Origin::path(&place.file)),
+            None => {}
+        }
+        if let Some(help) = &self.0.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 100;
+    let typed = typed.chars().take(LONGEST_NAME).collect::<String>().to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        // The right name in the wrong section is a common slip.
+        let same_last_part = name.rsplit('.').next() == typed.rsplit('.').next();
+        let spelling = strsim::normalized_damerau_levenshtein(&typed, &name);
+        let begins_alike =
+            typed.len() >= 3 && (name.starts_with(&typed) || typed.starts_with(&name));
+        spelling + if same_last_part || begins_alike { 0.4 } else { 0.0 }
+    };
+    let scored = names.iter().rev().map(|&name| (likeness(name), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 >= 0.5).map(|best| best.1)
+}

@@ -1,0 +1,67 @@
+//! How to read one trace file.
+
+use std::path::PathBuf;
+
+use super::Format;
+use crate::time::{Nanos, SECOND};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TraceConfig {
+    pub path: PathBuf,
+    pub format: Format,
+    /// Whether the user named the format, rather than the file's extension.
+    pub format_is_explicit: bool,
+    /// When any is given, only these are read.
+    pub columns: Columns,
+    pub header: bool,
+    /// The length of one unit of a numeric time, if the user gave it.
+    pub time_unit: Option<Nanos>,
+    pub ops: Verbs,
+    /// The pace of a trace without times. With neither, every request is at time 0.
+    pub read_rate: Option<f64>,
+    pub refill_window: Nanos,
+    /// Whether anything depends on when, within its second, a read arrives. If not, a trace
+    /// without writes or TTLs need not hold back each second's requests to spread them.
+    pub exact_times: bool,
+}
+
+impl TraceConfig {
+    pub fn new(path: PathBuf, format: Format) -> Self {
+        Self {
+            path,
+            format,
+            format_is_explicit: false,
+            columns: Columns::default(),
+            header: true,
+            time_unit: None,
+            ops: Verbs::default(),
+            read_rate: None,
+            refill_window: SECOND,
+            exact_times: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Columns {
+    pub key: Option<ColumnRef>,
+    pub time: Option<ColumnRef>,
+    pub op: Option<ColumnRef>,
+    pub size: Option<ColumnRef>,
+    pub ttl: Option<ColumnRef>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ColumnRef {
+    Name(String),
+    /// From 1.
+    Number(usize),
+}
+
+/// The words of the op column. A list that is not given holds the usual verbs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Verbs {
+    pub read: Option<Vec<String>>,
+    pub write: Option<Vec<String>>,
+    pub delete: Option<Vec<String>>,
+}
