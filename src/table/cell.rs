@@ -59,11 +59,69 @@ impl fmt::Display for Cell {
 pub fn write_number(text: &mut String, number: f64) {
     const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
     let whole = number as i64;
-    let written = if whole as f64 == number && number.abs() <= EXACT_INTEGERS {
-        write!(text, "{whole}")
+    if whole as f64 == number && number.abs() <= EXACT_INTEGERS {
+        text.push_str(itoa::Buffer::new().format(whole));
+    } else if let Some((digits, decimals)) = twelve_digits(number.abs()) {
+        if number < 0.0 {
+            text.push('-');
+        }
+        write_scaled(text, digits, decimals);
     } else {
-        let rounded = format!("{number:.11e}").parse().ok().filter(|x: &f64| x.is_finite());
-        write!(text, "{}", rounded.unwrap_or(number))
-    };
-    written.expect("a String takes any text");
+        write_rounded(text, number);
+    }
+}
+
+/// The number as `digits` / 10^`decimals`, where one multiplication is sure to round it rightly.
+fn twelve_digits(size: f64) -> Option<(u64, usize)> {
+    const POWERS: [f64; 19] = [
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+        1e17, 1e18,
+    ];
+    let decimals = POWERS.iter().position(|power| size * power >= 1e11)?;
+    let scaled = size * POWERS[decimals];
+    let digits = (scaled + 0.5) as u64;
+    // The product is off by less than 0.0002, which matters only next to a tie.
+    (scaled < 1e12 && (scaled - digits as f64).abs() < 0.499).then_some((digits, decimals))
+}
+
+fn write_scaled(text: &mut String, digits: u64, decimals: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(digits);
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    text.push_str(if whole.is_empty() { "0" } else { whole });
+    let significant = fraction.trim_end_matches('0');
+    if !significant.is_empty() {
+        text.push('.');
+        text.extend(std::iter::repeat_n('0', decimals - fraction.len()));
+        text.push_str(significant);
+    }
+}
+
+/// Right for every number, but several times slower.
+fn write_rounded(text: &mut String, number: f64) {
+    let rounded = format!("{number:.11e}").parse().ok().filter(|x: &f64| x.is_finite());
+    write!(text, "{}", rounded.unwrap_or(number)).expect("a String takes any text");
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(20_000))]
+
+        #[test]
+        fn the_quick_way_spells_fractions_as_the_slow_way_does(
+            digits in prop_oneof![1..10_000_000_000_000u64, 9_999_999_999_980..10_000_000_000_020u64],
+            decimals in 2..24,
+            sign in prop_oneof![Just(1.0), Just(-1.0)],
+        ) {
+            let number = sign * digits as f64 / 10f64.powi(decimals);
+            let mut slow = String::new();
+            write_rounded(&mut slow, number);
+            prop_assert_eq!(Cell::Number(number).to_string(), slow);
+        }
+    }
 }
