@@ -24,6 +24,10 @@ impl Entry {
         }
     }
 
+    pub(super) fn title(&self) -> &str {
+        self.outcome().and_then(|outcome| outcome.title.as_deref()).unwrap_or(self.name())
+    }
+
     pub(super) fn outcome(&self) -> Option<&Outcome> {
         match self {
             Self::Ran(outcome) => Some(outcome),

@@ -1,0 +1,107 @@
+//! One scenario's part of the report.
+
+use maud::{Markup, html};
+
+use super::{file_link, table};
+use crate::report::entry::{effort, expectations, failed_rows};
+use crate::report::readable::{counted, paragraphs};
+use crate::report::{Entry, chart, csv};
+use crate::table::{Outcome, Table, Verdict};
+
+pub fn section(entry: &Entry, csv_written: bool) -> Markup {
+    html! {
+        section id=(entry.name()) {
+            h2 { (entry.title()) }
+            p.aside { code { (entry.name()) ".toml" } " " (status(entry)) }
+            @match entry {
+                Entry::Ran(outcome) => (results(outcome, csv_written)),
+                Entry::Failed { error, .. } => {
+                    pre { (error) }
+                    @if let Some(warning) = entry.old_tables_warning() { p.note { (warning) "." } }
+                }
+            }
+        }
+    }
+}
+
+pub fn status(entry: &Entry) -> Markup {
+    html! { span.status.failed[!entry.passed()] { (entry.status()) } }
+}
+
+fn results(outcome: &Outcome, csv_written: bool) -> Markup {
+    let timeline_columns = outcome.timeline.iter().flat_map(Table::columns);
+    let only_there = timeline_columns
+        .filter(|column| outcome.table.columns().all(|shown| shown.name != column.name));
+    html! {
+        @for paragraph in paragraphs(outcome.description.as_deref().unwrap_or("")) { (prose(&paragraph)) }
+        @for note in &outcome.notes { p.note { (note) } }
+        @if !outcome.overrides.is_empty() {
+            p.note { "Run with" @for setting in &outcome.overrides { " " code { "--set " (setting) } } }
+        }
+        (chart::charts(outcome))
+        (table::table(&outcome.table))
+        p.aside { (table::extent(&outcome.table)) ". " (downloads(outcome, csv_written)) }
+        @if let Some(summary) = expectations(outcome) {
+            details open[!outcome.passed()] {
+                summary { (summary) }
+                ul.verdicts { @for each in &outcome.verdicts { (verdict(each)) } }
+            }
+        }
+        details {
+            summary { "What the columns mean" }
+            dl {
+                @for column in outcome.table.columns().chain(only_there).filter(|column| !column.meaning.is_empty()) {
+                    dt { code { (column.name) } }
+                    dd { (column.meaning) }
+                }
+            }
+        }
+        details {
+            summary { "Settings (" (effort([outcome])) ")" }
+            pre { (outcome.source) }
+        }
+    }
+}
+
+/// Text between backticks is code; nothing else in a description is markup.
+fn prose(paragraph: &str) -> Markup {
+    let paired = paragraph.matches('`').count().is_multiple_of(2);
+    html! {
+        p {
+            @for (index, part) in paragraph.split(|letter| paired && letter == '`').enumerate() {
+                @if index % 2 == 1 { code { (part) } } @else { (part) }
+            }
+        }
+    }
+}
+
+fn downloads(outcome: &Outcome, csv_written: bool) -> Markup {
+    html! {
+        @if csv_written {
+            "In full: " (file_link(&csv::file_name(&outcome.name, false)))
+            @if outcome.timeline.is_some() { ", " (file_link(&csv::file_name(&outcome.name, true))) }
+        } @else {
+            "For every row and digit, run again with " code { "--format csv,html" } "."
+        }
+    }
+}
+
+fn verdict(verdict: &Verdict) -> Markup {
+    let rows = counted(verdict.checked_rows, "row");
+    html! {
+        li {
+            span.status.failed[verdict.failed_rows > 0].skipped[verdict.checked_rows == 0] {
+                @match (verdict.failed_rows, verdict.checked_rows) {
+                    (0, 0) => "skipped",
+                    (0, _) => { "held on " (rows) }
+                    (failed, _) => { "failed on " (failed) " of " (rows) }
+                }
+            }
+            " " code { (verdict.claim) }
+            @if verdict.failed_rows > 0 {
+                " at " (verdict.place)
+                ul { @for row in failed_rows(verdict) { li { (row) } } }
+            }
+        }
+    }
+}
