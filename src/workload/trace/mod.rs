@@ -1,47 +1,58 @@
 //! Trace files, read as a stream.
+//!
+//! A format's [`Reader`] turns bytes into requests, and passes each time through the [`Clock`].
+//! [`Replay`] then gives them their final times, and is the [`Source`] that the engine sees.
 
+mod access_log;
+mod clock;
 mod config;
+mod csv;
+mod format;
+mod input;
+mod keys;
+mod notes;
+mod oracle_general;
+mod redis_monitor;
+mod replay;
+mod spread;
+mod text;
 
-use std::path::Path;
+use std::io::Read;
 
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
+pub use format::Format;
+pub use notes::{counted, grouped};
+pub use replay::Replay;
 
-use super::{Contents, Source};
-use crate::error::{Error, Result};
+use super::{Contents, Request, Source};
+use crate::error::Result;
+use clock::Clock;
+use input::Input;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Csv,
-    Keys,
-    OracleGeneral,
-    RedisMonitor,
-    AccessLog,
-}
+/// What each format provides.
+trait Reader: Send {
+    fn contents(&self) -> Contents;
 
-impl Format {
-    pub const NAMES: &[&str] = &["csv", "keys", "oracle-general", "redis-monitor", "access-log"];
+    /// Appends about `wanted` requests. Returns whether more may follow.
+    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool>;
 
-    pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::Csv, Self::Keys, Self::OracleGeneral, Self::RedisMonitor, Self::AccessLog];
-        Self::NAMES.iter().position(|&known| known == name).map(|index| all[index])
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    /// The format that the file's extension stands for, looking past `.gz` and `.zst`.
-    pub fn of_path(_path: &Path) -> Option<Self> {
-        None
+    /// What was set aside or assumed so far, a sentence each.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 
 /// What the trace's requests carry, from its format and its first lines. `times` is about the
 /// file alone, whatever `read_rate` says.
 pub fn contents(config: &TraceConfig) -> Result<Contents> {
-    Err(Error::new("traces cannot be read yet").in_file(&config.path))
+    Ok(Replay::open(config)?.contents())
 }
 
 pub fn open(config: &TraceConfig) -> Result<Box<dyn Source>> {
-    Err(Error::new("traces cannot be read yet").in_file(&config.path))
+    Ok(Box::new(Replay::open(config)?))
+}
+
+/// Reads `bytes` as if they were the file that `config` names.
+pub fn from_reader(config: &TraceConfig, bytes: Box<dyn Read + Send>) -> Result<Box<dyn Source>> {
+    Ok(Box::new(Replay::new(config, Input::new(&config.path, bytes)?)?))
 }

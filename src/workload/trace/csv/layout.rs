@@ -1,0 +1,156 @@
+//! Works out from a file's first lines where its table starts, and how it is separated.
+
+use std::cmp::Reverse;
+
+use super::columns::{Positions, likeness};
+use super::split::Splitter;
+use crate::error::{Error, Result};
+use crate::workload::trace::text::{Dates, Decimal, Line, Lines, quoted};
+use crate::workload::trace::{Columns, TraceConfig};
+
+/// From the least likely to stand in a cell to the most.
+pub const SEPARATORS: [u8; 4] = *b"\t;,|";
+const SAMPLED_LINES: usize = 200;
+const MOST_TITLE_LINES: usize = 30;
+const MOST_COLUMNS: usize = 16_384;
+
+pub type Cells = Vec<Vec<u8>>;
+
+pub struct Layout {
+    pub separator: u8,
+    /// Empty if the file has none.
+    pub header: Cells,
+    pub positions: Positions,
+    /// How many cells each row has.
+    pub width: usize,
+    /// How many lines stand above the first row, the header included.
+    pub lines_above: usize,
+    /// How many of those are titles or comments.
+    pub titles: u64,
+    pub first_rows: Vec<Cells>,
+}
+
+/// The first lines that are not empty, split by one separator.
+struct Sample<'a> {
+    separator: u8,
+    rows: Vec<(Line<'a>, Cells)>,
+    /// The commonest width, and how many rows have it.
+    usual: (usize, usize),
+}
+
+impl Layout {
+    pub fn find(config: &TraceConfig, lines: &Lines) -> Result<Self> {
+        let stated = lines.peek().next().and_then(|line| match line.text().trim_ascii_end() {
+            &[b's', b'e', b'p', b'=', separator] => Some(separator),
+            _ => None,
+        });
+        let separators = stated.map_or(SEPARATORS.to_vec(), |separator| vec![separator]);
+        let samples = separators.into_iter().map(|separator| Sample::new(lines, separator));
+        let samples = samples.collect::<Result<Vec<_>>>()?;
+        let by_names = config.header.then(|| named_header(&config.columns, &samples)).flatten();
+        let (sample, first) = by_names
+            .or_else(|| first_regular_row(config.header, &samples))
+            .ok_or_else(|| Error::new("the trace has no requests"))?;
+
+        let (line, cells) = &sample.rows[first];
+        let header = config.header.then_some(&cells[..]);
+        let blame = |error| line.blame(error, line.text());
+        let positions = Positions::find(&config.columns, header, cells.len()).map_err(blame)?;
+        if config.header && by_names.is_none() {
+            refuse_data_as_header(cells, positions).map_err(blame)?;
+        }
+        let rows = sample.rows[first + usize::from(config.header)..].iter().map(|(_, row)| row);
+        // A separator may end the header but not the rows, or the other way round.
+        let fits = |row: &&Cells| {
+            let extra = row.iter().skip(cells.len()).chain(cells.iter().skip(row.len()));
+            extra.flatten().next().is_none() && positions.all().all(|index| index < row.len())
+        };
+        let width = rows.clone().next().filter(fits).unwrap_or(cells).len();
+        Ok(Self {
+            separator: sample.separator,
+            header: header.unwrap_or_default().to_vec(),
+            positions,
+            width,
+            lines_above: line.number as usize - usize::from(!config.header),
+            titles: first as u64,
+            first_rows: rows.filter(|row| row.len() == width).cloned().collect(),
+        })
+    }
+}
+
+impl<'a> Sample<'a> {
+    fn new(lines: &'a Lines, separator: u8) -> Result<Self> {
+        let mut splitter = Splitter::new(separator);
+        let mut rows = Vec::new();
+        for line in lines.peek() {
+            if memchr::memchr_iter(separator, line.text()).count() >= MOST_COLUMNS {
+                let error = Error::new(format!("this row has more than {MOST_COLUMNS} cells"));
+                return Err(line.blame(error, line.text()));
+            }
+            match splitter.split(line) {
+                Ok(row) if row.is_empty() => {}
+                Ok(row) => rows.push((line, row.cells().map(<[u8]>::to_vec).collect())),
+                Err(_) => rows.push((line, vec![line.text().to_vec()])),
+            }
+            if rows.len() == SAMPLED_LINES {
+                break;
+            }
+        }
+        let widths = || rows.iter().map(|(_, cells): &(_, Cells)| cells.len());
+        let counted = widths().map(|width| (width, widths().filter(|&it| it == width).count()));
+        let usual = counted.max_by_key(|&(width, count)| (count, width)).unwrap_or_default();
+        Ok(Self { separator, rows, usual })
+    }
+
+    /// Ranks the separators where no header decides. One column alone is split by commas.
+    fn regularity(&self) -> (usize, bool) {
+        let (width, count) = self.usual;
+        if width > 1 { (count, false) } else { (0, self.separator == b',') }
+    }
+}
+
+/// The row with the most names that a header would have; of equals, the first that fits the table.
+fn named_header<'a>(columns: &Columns, samples: &'a [Sample]) -> Option<(&'a Sample<'a>, usize)> {
+    let candidates = samples.iter().flat_map(|sample| {
+        let rows = sample.rows.iter().take(MOST_TITLE_LINES + 1).enumerate();
+        // A key such as `id` in a row of data makes no header of that row.
+        let rows = rows.take_while(|(_, (_, cells))| {
+            cells.len() != sample.usual.0 || !cells.iter().all(|cell| is_value(cell))
+        });
+        rows.map(move |(index, (line, cells))| {
+            let names = likeness(columns, cells);
+            let is_doubtful = names.0 + names.1 < 2 && cells.iter().any(|cell| is_value(cell));
+            let fits = (cells.len() == sample.usual.0, cells.len() > 1);
+            let rank = (names, fits, Reverse(line.number), sample.regularity());
+            (names != (0, 0) && !is_doubtful).then_some((Reverse(rank), sample, index))
+        })
+    });
+    candidates.flatten().min_by_key(|(rank, ..)| *rank).map(|(_, sample, index)| (sample, index))
+}
+
+/// The first row that is no title or comment, under the separator that splits most evenly.
+fn first_regular_row<'a>(header: bool, samples: &'a [Sample]) -> Option<(&'a Sample<'a>, usize)> {
+    let sample = samples.iter().min_by_key(|sample| Reverse(sample.regularity()))?;
+    let width = sample.usual.0;
+    let is_title = |cells: &Cells| {
+        let is_lone = width > 1 && cells.iter().skip(1).all(Vec::is_empty);
+        match header {
+            true => is_lone || cells.len() != width && !cells.iter().all(|cell| is_value(cell)),
+            false => cells.len() != width && (cells[0].starts_with(b"#") || cells[0] == b"sep="),
+        }
+    };
+    let first = sample.rows.iter().position(|(_, cells)| !is_title(cells));
+    Some((sample, first.or((!sample.rows.is_empty()).then_some(0))?))
+}
+
+fn refuse_data_as_header(cells: &Cells, positions: Positions) -> Result<()> {
+    match positions.all().map(|index| &cells[index]).find(|cell| is_value(cell)) {
+        Some(cell) => Err(Error::new(format!("the header has {}, which is no name", quoted(cell)))
+            .help("set header = false if the file has no header")),
+        None => Ok(()),
+    }
+}
+
+fn is_value(cell: &[u8]) -> bool {
+    Decimal::parse(cell).is_some() || Dates::default().stamp(cell).is_ok()
+}

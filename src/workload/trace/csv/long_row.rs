@@ -1,0 +1,75 @@
+//! A row that goes on over several lines, because a quoted cell holds line breaks.
+
+use std::path::Path;
+
+use super::split::{BadQuote, Row, Splitter};
+use crate::error::{Error, Result};
+use crate::workload::trace::text::Line;
+
+/// Past either of these, the quote is taken to be unclosed.
+const MOST_LINES: u64 = 1000;
+const MOST_BYTES: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct LongRow {
+    /// How many such rows there have been.
+    pub count: u64,
+    text: Vec<u8>,
+    /// The number of its first line, while it is unfinished.
+    start: Option<u64>,
+}
+
+impl LongRow {
+    pub fn is_open(&self) -> bool {
+        self.start.is_some()
+    }
+
+    #[cold]
+    pub fn begin(&mut self, line: Line, fault: BadQuote) -> Result<()> {
+        if fault == BadQuote::TextAfterClosing {
+            return Err(unclosed(line));
+        }
+        self.text = line.padded[..=line.length].to_vec();
+        self.start = Some(line.number);
+        self.count += 1;
+        Ok(())
+    }
+
+    /// Adds a line. Once the row is whole, returns it with its first line.
+    #[cold]
+    pub fn extend<'a>(
+        &'a mut self,
+        line: Line<'a>,
+        splitter: &'a mut Splitter,
+    ) -> Result<Option<(Line<'a>, Row<'a>)>> {
+        self.text.extend_from_slice(&line.padded[..=line.length]);
+        let start = self.start.take().unwrap_or(line.number);
+        let first = first_line(&self.text, start, line.path);
+        if line.number - start >= MOST_LINES || self.text.len() > MOST_BYTES {
+            return Err(unclosed(first));
+        }
+        match splitter.split_quoted(&self.text) {
+            Ok(row) => Ok(Some((first, row))),
+            Err(BadQuote::TextAfterClosing) => Err(unclosed(first)),
+            Err(BadQuote::Open) => {
+                self.start = Some(start);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Checks that the file did not end inside it.
+    pub fn finish(&self, path: &Path) -> Result<()> {
+        self.start.map_or(Ok(()), |start| Err(unclosed(first_line(&self.text, start, path))))
+    }
+}
+
+fn first_line<'a>(text: &'a [u8], number: u64, path: &'a Path) -> Line<'a> {
+    Line { padded: text, length: memchr::memchr(b'\n', text).unwrap_or(0), number, path }
+}
+
+fn unclosed(line: Line) -> Error {
+    let error = Error::new("a quote in this row is not closed at the end of its cell")
+        .help("close it, and write a quote inside a quoted cell as two");
+    line.blame(error, line.text())
+}

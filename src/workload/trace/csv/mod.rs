@@ -1,0 +1,116 @@
+//! `csv`: a table with a row for each request, as programs write it and as people save it.
+
+mod columns;
+mod layout;
+mod long_row;
+mod ops;
+mod rows;
+mod split;
+mod values;
+
+use super::clock::Clock;
+use super::format::Declaration;
+use super::input::Input;
+use super::notes::{counted, set_aside};
+use super::text::{Lines, quoted};
+use super::{Columns, Reader, TraceConfig, Verbs};
+use crate::error::{Error, Result};
+use crate::workload::{Contents, Request};
+use layout::{Layout, SEPARATORS};
+use long_row::LongRow;
+use rows::Rows;
+use split::Splitter;
+
+pub(super) const FORMAT: Declaration =
+    Declaration { name: "csv", extensions: &["csv", "tsv"], recognizes: is_header, open };
+
+struct Csv {
+    lines: Lines,
+    splitter: Splitter,
+    rows: Rows,
+    long_row: LongRow,
+    layout_notes: Vec<String>,
+}
+
+fn is_header(line: &[u8]) -> bool {
+    const LONGEST: usize = 1000;
+    line.len() <= LONGEST
+        && SEPARATORS.iter().any(|separator| {
+            let cells: Vec<_> = line.split(|byte| byte == separator).map(<[u8]>::to_vec).collect();
+            columns::likeness(&Columns::default(), &cells).1 >= 2
+        })
+}
+
+fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
+    let mut lines = Lines::open(config, input)?;
+    let layout = Layout::find(config, &lines)?;
+    for (setting, is_given, column, name) in [
+        ("ops", config.ops != Verbs::default(), layout.positions.op, "op"),
+        ("time_unit", config.time_unit.is_some(), layout.positions.time, "time"),
+    ] {
+        if is_given && column.is_none() {
+            return Err(Error::new(format!(
+                "`{setting}` is set, but no column is read as the {name}"
+            ))
+            .help(format!("list it in `columns`, or remove `{setting}`")));
+        }
+    }
+    lines.each(layout.lines_above, |_| Ok(()))?;
+    Ok(Box::new(Csv {
+        lines,
+        splitter: Splitter::new(layout.separator),
+        rows: Rows::new(config, &layout)?,
+        long_row: LongRow::default(),
+        layout_notes: layout_notes(config, &layout),
+    }))
+}
+
+fn layout_notes(config: &TraceConfig, layout: &Layout) -> Vec<String> {
+    const MOST_LISTED: usize = 12;
+    let mut notes = Vec::from_iter(set_aside(layout.titles, "text above the table"));
+    let unread = layout.header.iter().enumerate().filter(|(index, name)| {
+        !name.is_empty() && layout.positions.all().all(|read| read != *index)
+    });
+    let mut unread: Vec<_> = unread.map(|(_, name)| quoted(name)).collect();
+    if unread.len() > MOST_LISTED {
+        unread.splice(MOST_LISTED.., ["and more".to_owned()]);
+    }
+    // An op or a time under an unusual name would otherwise go unnoticed.
+    if config.columns == Columns::default() && !unread.is_empty() {
+        notes.push(format!("Columns not read: {}.", unread.join(", ")));
+    }
+    notes
+}
+
+impl Reader for Csv {
+    fn contents(&self) -> Contents {
+        self.rows.contents()
+    }
+
+    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+        let Self { lines, splitter, rows, long_row, .. } = self;
+        let more = lines.each(wanted, |line| {
+            let whole = if long_row.is_open() {
+                long_row.extend(line, splitter)?
+            } else {
+                match splitter.split(line) {
+                    Ok(row) => Some((line, row)),
+                    Err(fault) => return long_row.begin(line, fault),
+                }
+            };
+            let Some((line, row)) = whole else { return Ok(()) };
+            rows.take(line, row, clock, batch)
+        })?;
+        if !more {
+            long_row.finish(lines.path())?;
+        }
+        Ok(more)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let count = self.long_row.count;
+        let long_rows = (count > 0)
+            .then(|| format!("Read {} with line breaks inside quotes.", counted(count, "row")));
+        self.layout_notes.iter().cloned().chain(self.rows.notes()).chain(long_rows).collect()
+    }
+}

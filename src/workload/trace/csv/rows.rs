@@ -1,0 +1,109 @@
+//! Turns a row's cells into a request.
+
+use super::columns::Positions;
+use super::layout::Layout;
+use super::ops::Ops;
+use super::split::Row;
+use super::values::Values;
+use crate::error::{Error, Result};
+use crate::workload::trace::TraceConfig;
+use crate::workload::trace::clock::Clock;
+use crate::workload::trace::notes::{counted, set_aside};
+use crate::workload::trace::text::{Line, cell_key};
+use crate::workload::{Contents, Op, Request};
+
+pub struct Rows {
+    positions: Positions,
+    width: usize,
+    values: Values,
+    ops: Ops,
+    comments: u64,
+    without_size: u64,
+}
+
+impl Rows {
+    pub fn new(config: &TraceConfig, layout: &Layout) -> Result<Self> {
+        Ok(Self {
+            positions: layout.positions,
+            width: layout.width,
+            values: Values::new(layout, config.time_unit)?,
+            ops: Ops::new(&config.ops)?,
+            comments: 0,
+            without_size: 0,
+        })
+    }
+
+    pub fn contents(&self) -> Contents {
+        let Positions { time, op, size, ttl, .. } = self.positions;
+        Contents {
+            times: time.is_some(),
+            sizes: size.is_some(),
+            writes: op.is_some(),
+            ttls: ttl.is_some(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(
+        &mut self,
+        line: Line,
+        row: Row,
+        clock: &mut Clock,
+        batch: &mut Vec<Request>,
+    ) -> Result<()> {
+        let cell = if row.width() == self.width { row.cell(self.positions.key) } else { &[] };
+        if cell.is_empty() {
+            return self.take_irregular(line, row);
+        }
+        let key = cell_key(cell).map_err(|error| line.blame(error, cell))?;
+        let mut request = Request { key, ..Request::default() };
+        if let Some(index) = self.positions.time {
+            let cell = row.cell(index);
+            let time = self.values.stamp(cell).and_then(|stamp| clock.arrival(stamp));
+            request.time = time.map_err(|error| line.blame(error, cell))?;
+        }
+        if let Some(index) = self.positions.op {
+            let cell = row.cell(index);
+            request.op = self.ops.op(cell).map_err(|error| line.blame(error, cell))?;
+        }
+        if let Some(index) = self.positions.size {
+            let cell = row.cell(index);
+            match Values::size(cell).map_err(|error| line.blame(error, cell))? {
+                Some(size) => request.size = size,
+                None => self.without_size += u64::from(request.op != Op::Delete),
+            }
+        }
+        if let Some(index) = self.positions.ttl {
+            let cell = row.cell(index);
+            request.ttl = self.values.ttl(cell).map_err(|error| line.blame(error, cell))?;
+        }
+        batch.push(request);
+        Ok(())
+    }
+
+    #[cold]
+    fn take_irregular(&mut self, line: Line, row: Row) -> Result<()> {
+        if row.is_empty() {
+            Ok(())
+        } else if row.width() == self.width {
+            Err(line.blame(Error::new("the key is empty"), row.cell(self.positions.key)))
+        } else if row.width() == 1 && row.cell(0).starts_with(b"#") {
+            self.comments += 1;
+            Ok(())
+        } else {
+            let (cells, width) = (counted(row.width() as u64, "cell"), self.width);
+            let help = match row.width() > width {
+                true => "put quotes around a cell that holds the separator",
+                false => "complete the row, or delete it if the file was cut off here",
+            };
+            let error = Error::new(format!("this row has {cells}, but the table has {width}"));
+            Err(line.blame(error.help(help), line.text()))
+        }
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let without_size = (self.without_size > 0)
+            .then(|| format!("The size is left out of {}.", counted(self.without_size, "row")));
+        set_aside(self.comments, "comments").into_iter().chain(without_size)
+    }
+}

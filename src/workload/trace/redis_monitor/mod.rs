@@ -1,0 +1,157 @@
+//! `redis-monitor`: the output of `redis-cli MONITOR`.
+//!
+//! The log shows commands but not their answers. A client that misses sets the key soon after, and
+//! the simulated cache does that by itself, so such a refill must not also count as a write.
+
+mod commands;
+mod held;
+mod keyspace;
+mod line;
+
+use std::collections::BTreeMap;
+
+use super::clock::{Clock, numeric_stamp};
+use super::format::Declaration;
+use super::input::Input;
+use super::notes::{counted, grouped, set_aside};
+use super::spread::MOST_HELD;
+use super::text::{Line, Lines};
+use super::{Reader, TraceConfig};
+use crate::error::{Error, Result};
+use crate::workload::{Contents, Request};
+use commands::Fate;
+use keyspace::Keyspace;
+use line::{Entry, Word};
+
+pub(super) const FORMAT: Declaration =
+    Declaration { name: "redis-monitor", extensions: &[], recognizes, open };
+
+const MOST_COMMANDS_NAMED: usize = 8;
+
+struct RedisMonitor {
+    lines: Lines,
+    words: Vec<Word>,
+    keys: Keyspace,
+    /// How many lines met each [`Fate`].
+    fates: [u64; Fate::Request as usize + 1],
+    /// How often each of the first few other commands stood in the log.
+    others: BTreeMap<Vec<u8>, u64>,
+    more: bool,
+}
+
+fn recognizes(text: &[u8]) -> bool {
+    Line::with_text(text, |line| Entry::parse(line, &mut Vec::new()).is_some())
+}
+
+fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
+    Ok(Box::new(RedisMonitor {
+        lines: Lines::open(config, input)?,
+        words: Vec::new(),
+        keys: Keyspace::new(config.refill_window),
+        fates: Default::default(),
+        others: BTreeMap::new(),
+        more: true,
+    }))
+}
+
+impl RedisMonitor {
+    fn read_lines(&mut self, clock: &mut Clock, count: usize) -> Result<bool> {
+        self.lines.each(count, |line| {
+            let Some(entry) = Entry::parse(line, &mut self.words) else { return pass_over(line) };
+            let blame = |error| line.blame(error, line.text());
+            let stamp = numeric_stamp(entry.nanos, None).map_err(blame)?;
+            // The clock starts at the first request, so a line before it only tries the clock.
+            if self.fates[Fate::Request as usize] == 0 {
+                *clock = Clock::new();
+            }
+            self.keys.now = clock.arrival(stamp).map_err(blame)?;
+            let fate = commands::apply(&entry, &mut self.keys);
+            self.fates[fate as usize] += 1;
+            if fate == Fate::OtherCommand {
+                count_other(&mut self.others, entry.capitals(0, &mut [0; 16]));
+            }
+            if self.keys.held.len() > MOST_HELD {
+                let most = grouped(MOST_HELD as u64);
+                let cause = format!("more than {most} requests fall within one `refill_window`");
+                return Err(blame(Error::new(cause).help("shorten `refill_window`")));
+            }
+            Ok(())
+        })
+    }
+
+    fn commonest_others(&self) -> String {
+        let mut others: Vec<_> = self.others.iter().collect();
+        others.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+        let names = others.iter().map(|(name, _)| String::from_utf8_lossy(name));
+        let names: Vec<_> = names.take(MOST_COMMANDS_NAMED).collect();
+        if names.is_empty() { String::new() } else { format!(", such as {}", names.join(", ")) }
+    }
+}
+
+impl Reader for RedisMonitor {
+    fn contents(&self) -> Contents {
+        Contents { times: true, sizes: true, writes: true, ttls: true }
+    }
+
+    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+        /// Fixed, so that what a refill can still reach does not depend on `wanted`.
+        const LINES_AT_ONCE: usize = 4096;
+        let goal = batch.len() + wanted;
+        loop {
+            let cutoff = self.more.then(|| self.keys.now.saturating_sub(self.keys.refill_window));
+            self.keys.held.release(cutoff, batch, goal - batch.len());
+            if batch.len() == goal || !self.more {
+                return Ok(self.more || self.keys.held.len() > 0);
+            }
+            self.more = self.read_lines(clock, LINES_AT_ONCE)?;
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let reasons = [
+            (Fate::Refill, "refills after a miss"),
+            (Fate::TtlOfStore, "TTLs that were given to the value stored just before"),
+            (Fate::OtherCommand, &format!("other commands{}", self.commonest_others())),
+            (Fate::NoEffect, "commands that changed nothing"),
+            (Fate::Invalid, "commands with arguments that are invalid or unknown"),
+            (
+                Fate::TtlChange,
+                "later changes of a TTL; if reads renew it, set cache.ttl_from = \"last-read\"",
+            ),
+            (Fate::Flush, "FLUSHALL, FLUSHDB or SWAPDB, after which the replay hits too often"),
+        ];
+        let notes = reasons.iter().map(|&(fate, why)| set_aside(self.fates[fate as usize], why));
+        let endless = (self.keys.endless_by_mistake > 0).then(|| {
+            let keys = counted(self.keys.endless_by_mistake, "key");
+            format!(
+                "The TTL of {keys} from before the log showed too late to be applied, so the \
+                 replay hits too often unless cache.ttl is set."
+            )
+        });
+        notes.chain([endless]).flatten().collect()
+    }
+}
+
+fn count_other(others: &mut BTreeMap<Vec<u8>, u64>, name: &[u8]) {
+    /// More than Redis has commands.
+    const MOST_KEPT: usize = 1000;
+    if let Some(count) = others.get_mut(name) {
+        *count += 1;
+    } else if others.len() < MOST_KEPT && !name.is_empty() && name.iter().all(u8::is_ascii_graphic)
+    {
+        others.insert(name.to_vec(), 1);
+    }
+}
+
+/// Accepts an empty line, or the server's answer to `MONITOR` itself.
+#[cold]
+fn pass_over(line: Line) -> Result<()> {
+    if matches!(line.text().trim_ascii(), b"" | b"OK" | b"+OK") {
+        return Ok(());
+    }
+    let error = Error::new("this line is not a whole line of MONITOR output").help(
+        "expected TIME [DATABASE CLIENT] \"COMMAND\" \"ARGUMENT\"...; \
+         delete the line if the capture was cut off here",
+    );
+    Err(line.blame(error, line.text()))
+}

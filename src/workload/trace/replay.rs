@@ -1,0 +1,151 @@
+//! A trace as a source of requests, with the rules that hold for every format.
+
+use std::path::PathBuf;
+
+use super::clock::{Clock, too_long};
+use super::input::{Input, Progress};
+use super::spread::{Spreader, spread_time};
+use super::{Columns, Format, Reader, TraceConfig, Verbs};
+use crate::error::{Error, Result};
+use crate::time::{LONGEST, NEVER, Nanos, evenly};
+use crate::workload::{Contents, Request, Source};
+
+pub struct Replay {
+    path: PathBuf,
+    reader: Box<dyn Reader>,
+    progress: Progress,
+    clock: Clock,
+    /// The rate of a trace without times.
+    pace: Option<f64>,
+    /// Present where it matters when, within its second, a request arrives.
+    spreader: Option<Spreader>,
+    count: u64,
+    /// The latest time that was read, and how many requests have it.
+    latest: (Nanos, u64),
+    more: bool,
+}
+
+impl Replay {
+    pub fn open(config: &TraceConfig) -> Result<Self> {
+        Self::new(config, Input::open(&config.path)?)
+    }
+
+    pub(super) fn new(config: &TraceConfig, input: Input) -> Result<Self> {
+        let progress = input.progress.clone();
+        let reader = refuse_unused_settings(config)
+            .and_then(|()| (config.format.declaration().open)(config, input))
+            .map_err(|error| error.in_file(&config.path))?;
+        let Contents { times, writes, ttls, .. } = reader.contents();
+        Ok(Self {
+            path: config.path.clone(),
+            reader,
+            progress,
+            clock: Clock::new(),
+            pace: config.read_rate.filter(|_| !times),
+            spreader: (times && (config.exact_times || writes || ttls)).then(Spreader::default),
+            count: 0,
+            latest: (0, 0),
+            more: true,
+        })
+    }
+
+    pub fn contents(&self) -> Contents {
+        self.reader.contents()
+    }
+
+    /// Appends requests with the times that the clock or the pace gives them.
+    fn read(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<()> {
+        let start = batch.len();
+        self.more = self.more && self.reader.read(&mut self.clock, batch, wanted)?;
+        let (first_index, new) = (self.count, &mut batch[start..]);
+        self.count += new.len() as u64;
+        if let Some(rate) = self.pace {
+            if evenly(self.count, rate) > LONGEST {
+                return Err(too_long());
+            }
+            for (index, request) in (first_index..).zip(new) {
+                request.time = evenly(index, rate);
+            }
+        } else if let Some(&Request { time, .. }) = new.last() {
+            let sharing = new.len() - new.partition_point(|request| request.time < time);
+            let earlier = if self.latest.0 == time { self.latest.1 } else { 0 };
+            self.latest = (time, earlier + sharing as u64);
+        }
+        if self.count == 0 && !self.more {
+            let (error, notes) = (Error::new("the trace has no requests"), self.reader.notes());
+            return Err(if notes.is_empty() { error } else { error.help(notes.join(" ")) });
+        }
+        Ok(())
+    }
+
+    fn read_spread(
+        &mut self,
+        spreader: &mut Spreader,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<()> {
+        /// Small enough to stay in the processor's cache until it is copied.
+        const STEP: usize = 4096;
+        let goal = batch.len() + wanted;
+        while batch.len() < goal {
+            if !spreader.release(batch, goal - batch.len()) {
+                if !self.more {
+                    break;
+                }
+                self.read(&mut spreader.held, STEP)?;
+                spreader.settle(self.clock.first_fraction(), self.more)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Source for Replay {
+    fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+        let mut spreader = self.spreader.take();
+        let outcome = match &mut spreader {
+            Some(spreader) => self.read_spread(spreader, batch, wanted.max(1)),
+            None => self.read(batch, wanted.max(1)),
+        };
+        outcome.map_err(|error| error.in_file(&self.path))?;
+        self.spreader = spreader.filter(|spreader| !spreader.is_done());
+        Ok(self.more || self.spreader.as_ref().is_some_and(|spreader| !spreader.held.is_empty()))
+    }
+
+    fn end_time(&self) -> Option<Nanos> {
+        if !self.contents().times {
+            return self.pace.map(|rate| evenly(self.count, rate));
+        }
+        let (time, count) = self.latest;
+        let is_spread = count > 0 && self.clock.first_fraction() == NEVER;
+        Some(if is_spread { spread_time(time, count - 1, count) } else { time })
+    }
+
+    fn progress(&self) -> f64 {
+        if self.more { self.progress.share() } else { 1.0 }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = self.reader.notes();
+        notes.extend(self.clock.note());
+        notes.extend(self.spreader.iter().filter_map(|it| it.note(self.clock.first_fraction())));
+        notes
+    }
+}
+
+fn refuse_unused_settings(config: &TraceConfig) -> Result<()> {
+    let given = [
+        ("columns", config.columns != Columns::default()),
+        ("header", !config.header),
+        ("ops", config.ops != Verbs::default()),
+        ("time_unit", config.time_unit.is_some() && config.format != Format::OracleGeneral),
+    ];
+    match given.into_iter().find(|&(_, given)| given && config.format != Format::Csv) {
+        Some((setting, _)) => {
+            let format = config.format.name();
+            Err(Error::new(format!("`{setting}` does not apply to the format `{format}`"))
+                .help("remove it, or set format = \"csv\""))
+        }
+        None => Ok(()),
+    }
+}
