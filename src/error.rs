@@ -40,20 +40,31 @@ impl Error {
 
     /// Offers the candidate that `typed` is probably a slip for, or else lists a short set.
     pub(crate) fn suggest<S: AsRef<str>>(
-        self,
+        mut self,
         typed: &str,
         candidates: impl IntoIterator<Item = S>,
     ) -> Self {
-        const LISTED: usize = 24;
+        const LISTED: usize = 40;
         let candidates: Vec<S> = candidates.into_iter().collect();
         let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
-        match nearest(typed, &names) {
+        if (1..=LISTED).contains(&names.len()) {
+            self = self.help(format!("expected one of: {}", names.join(", ")));
+        }
+        self.suggest_near(typed, &names)
+    }
+
+    /// Offers the name that `typed` is probably a slip for, if there is one.
+    pub(crate) fn suggest_near(self, typed: &str, names: &[&str]) -> Self {
+        match nearest(typed, names) {
             Some(name) => self.help(format!("did you mean `{name}`?")),
-            None if (1..=LISTED).contains(&names.len()) => {
-                self.help(format!("expected one of: {}", names.join(", ")))
-            }
             None => self,
         }
+    }
+
+    /// Starts the message with the name of the setting that it is about.
+    pub(crate) fn about(mut self, setting: &dyn fmt::Display) -> Self {
+        self.0.message = format!("`{setting}`: {}", self.0.message);
+        self
     }
 
     /// Adds to the message, in brackets, such as which row of a sweep it is about.
@@ -123,7 +134,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
+pub fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     const LONGEST_NAME: usize = 100;
     let typed = typed.chars().take(LONGEST_NAME).collect::<String>().to_lowercase();
     let likeness = |name: &str| {

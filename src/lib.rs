@@ -1,12 +1,24 @@
 //! Simulates cache designs in virtual time.
 
+mod cache;
+mod cli;
+mod due_queue;
+mod engine;
 mod error;
+mod expr;
 mod hash;
+mod limits;
+mod metrics;
 mod prefetch;
+mod random;
 mod report;
+mod runner;
+mod scenario;
 mod table;
 mod time;
 mod workload;
 
+pub use cli::command_line;
 pub use error::Error;
+pub use scenario::Scenario;
 pub use table::{Cell, Column, Outcome, Table};

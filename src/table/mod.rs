@@ -117,3 +117,8 @@ impl Column {
         }
     }
 }
+
+/// Rounds to this many significant digits.
+pub fn round_to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}

@@ -1,0 +1,48 @@
+//! The settings of one cache.
+
+use super::Eviction;
+use crate::time::Nanos;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct CacheConfig {
+    pub capacity: Capacity,
+    pub eviction: Eviction,
+    pub ttl: Ttl,
+    pub ttl_jitter: f64,
+    pub ttl_from_last_read: bool,
+    /// How long an expired entry can still be served, and so keeps its room.
+    pub grace: Nanos,
+    /// Whether to remember how long each entry's load took.
+    pub keeps_load_times: bool,
+    /// Whether to remember why each key left.
+    pub keeps_history: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Capacity {
+    #[default]
+    Unlimited,
+    Entries(u64),
+    Bytes(u64),
+}
+
+impl Capacity {
+    /// In entries or in bytes.
+    pub fn limit(self) -> u64 {
+        // Out of reach, with room for a policy to multiply it.
+        const ENDLESS: u64 = u64::MAX >> 7;
+        match self {
+            Self::Unlimited => ENDLESS,
+            Self::Entries(limit) | Self::Bytes(limit) => limit.min(ENDLESS),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ttl {
+    #[default]
+    None,
+    Fixed(Nanos),
+    /// Each value's own, where its request has one.
+    FromTrace,
+}

@@ -1,0 +1,144 @@
+//! What a cache keeps beside each key: the value, and when it expires.
+
+use rand::RngExt;
+
+use super::slots::Slot;
+use super::{CacheConfig, Item, Ttl, Value};
+use crate::due_queue::DueQueue;
+use crate::random::Pcg;
+use crate::time::{NEVER, Nanos};
+
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Entry {
+    pub value: Value,
+    /// The first instant at which it is expired.
+    pub expires: Nanos,
+    /// The time of the timer that counts for this slot. Timers are not cancelled but ignored.
+    timer: Nanos,
+}
+
+const VACANT: Entry = Entry { value: Value::current(0), expires: NEVER, timer: NEVER };
+
+/// Kept apart, since few scenarios need them.
+#[derive(Clone, Copy, Default)]
+struct Durations {
+    ttl: Nanos,
+    load: Nanos,
+}
+
+pub struct Entries {
+    config: CacheConfig,
+    by_slot: Vec<Entry>,
+    durations: Vec<Durations>,
+    timers: DueQueue<Slot>,
+    jitter: Pcg,
+}
+
+impl Entries {
+    pub fn new(config: CacheConfig, jitter: Pcg) -> Self {
+        let (by_slot, durations, timers) = Default::default();
+        Self { config, by_slot, durations, timers, jitter }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.config, self.jitter.clone());
+    }
+
+    /// Makes room for `more` slots, or returns `None` if memory has run out.
+    pub fn reserve(&mut self, more: usize) -> Option<()> {
+        self.by_slot.try_reserve(more).ok()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> &Entry {
+        &self.by_slot[slot as usize]
+    }
+
+    #[inline(always)]
+    pub fn value_mut(&mut self, slot: Slot) -> &mut Value {
+        &mut self.by_slot[slot as usize].value
+    }
+
+    pub fn load_time(&self, slot: Slot) -> Nanos {
+        self.durations[slot as usize].load
+    }
+
+    #[inline]
+    pub fn fill(&mut self, slot: Slot, item: &Item, now: Nanos) {
+        let at = slot as usize;
+        let ttl = self.draw_ttl(item);
+        if at >= self.by_slot.len() {
+            self.by_slot.resize(at + 1, VACANT);
+        }
+        if self.config.ttl_from_last_read || self.config.keeps_load_times {
+            self.durations.resize(self.by_slot.len(), Durations::default());
+            self.durations[at] = Durations { ttl, load: item.load_time };
+        }
+        let entry = &mut self.by_slot[at];
+        (entry.value, entry.expires) = (item.value, now.saturating_add(ttl));
+        self.set_timer(slot);
+    }
+
+    #[inline]
+    fn draw_ttl(&mut self, item: &Item) -> Nanos {
+        let ttl = match self.config.ttl {
+            Ttl::Fixed(ttl) => ttl,
+            Ttl::FromTrace if item.ttl > 0 => item.ttl,
+            Ttl::FromTrace | Ttl::None => return NEVER,
+        };
+        if self.config.ttl_jitter == 0.0 {
+            return ttl;
+        }
+        let factor = 1.0 + self.config.ttl_jitter * (2.0 * self.jitter.random::<f64>() - 1.0);
+        ((ttl as f64 * factor) as Nanos).max(1)
+    }
+
+    #[inline(always)]
+    pub fn note_read(&mut self, slot: Slot, now: Nanos) {
+        if self.config.ttl_from_last_read {
+            let entry = &mut self.by_slot[slot as usize];
+            if now < entry.expires {
+                // The timer stays, and is set again when it fires.
+                entry.expires = now.saturating_add(self.durations[slot as usize].ttl);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn vacate(&mut self, slot: Slot) {
+        self.by_slot[slot as usize].timer = NEVER;
+    }
+
+    #[inline]
+    fn set_timer(&mut self, slot: Slot) {
+        let entry = &mut self.by_slot[slot as usize];
+        entry.timer = entry.expires.saturating_add(self.config.grace);
+        if entry.timer != NEVER {
+            self.timers.push(entry.timer, slot);
+            self.timers.sweep_if_grown(|time, &slot| self.by_slot[slot as usize].timer == time);
+        }
+    }
+
+    #[inline(always)]
+    pub fn next_timer(&self) -> Nanos {
+        self.timers.next_time()
+    }
+
+    /// The next entry that can no longer be served at `now`.
+    #[inline]
+    pub fn pop_ended(&mut self, now: Nanos) -> Option<Slot> {
+        while self.next_timer() <= now {
+            let time = self.next_timer();
+            let slot = self.timers.pop()?;
+            let entry = self.get(slot);
+            if entry.timer == time {
+                if entry.expires.saturating_add(self.config.grace) <= now {
+                    return Some(slot);
+                }
+                self.set_timer(slot);
+            }
+        }
+        None
+    }
+}

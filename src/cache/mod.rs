@@ -1,0 +1,307 @@
+//! One cache. It owns capacity and expiry, and leaves the choice of a victim to its policy.
+
+mod config;
+mod entries;
+mod index;
+mod policy;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use config::{CacheConfig, Capacity, Ttl};
+pub use policy::{AnyPolicy, Eviction, NextReads, Policy, WithPolicy};
+pub use slots::Slot;
+pub use value::{Moment, Value};
+
+use crate::hash::KeyMap;
+use crate::random::{Seed, Stream};
+use crate::time::{NEVER, Nanos};
+use entries::Entries;
+use policy::Setup;
+use slots::Slots;
+
+/// Something to store.
+#[derive(Clone, Copy)]
+pub struct Item {
+    pub key: u64,
+    pub size: u32,
+    /// The TTL that a trace gave it, or 0.
+    pub ttl: Nanos,
+    pub value: Value,
+    pub load_time: Nanos,
+}
+
+/// Why a key has no entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Absence {
+    Cold,
+    Expired,
+    Evicted,
+    Invalidated,
+}
+
+/// What a cache has done on its own account.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Activity {
+    pub evictions: u64,
+    pub expirations: u64,
+    pub peak_entries: u64,
+    pub peak_bytes: u64,
+}
+
+/// Without `FULL`, entries neither expire nor go stale, and the code for that is compiled out.
+pub struct Cache<P, const FULL: bool> {
+    slots: Slots,
+    policy: P,
+    setup: Setup,
+    entries: Entries,
+    history: Option<KeyMap<Absence>>,
+    /// All ones where the capacity is in bytes, else 0.
+    size_mask: u32,
+    /// Capacity not in use. Negative only while a value that grew makes room for itself.
+    room: i64,
+    len: u64,
+    bytes: u64,
+    activity: Activity,
+}
+
+impl<P: Policy, const FULL: bool> Cache<P, FULL> {
+    /// `owner` tells the random streams of one cache from those of another.
+    pub fn new(config: CacheConfig, seed: Seed, owner: u64, next_reads: NextReads) -> Self {
+        let setup = Setup {
+            eviction: config.eviction,
+            capacity: config.capacity.limit(),
+            rng: seed.pcg_for(Stream::Policy, owner),
+            next_reads,
+        };
+        Self {
+            slots: Slots::default(),
+            policy: P::new(&setup),
+            entries: Entries::new(config, seed.pcg_for(Stream::Jitter, owner)),
+            history: config.keeps_history.then(KeyMap::default),
+            size_mask: if matches!(config.capacity, Capacity::Bytes(_)) { u32::MAX } else { 0 },
+            room: setup.capacity as i64,
+            setup,
+            len: 0,
+            bytes: 0,
+            activity: Activity::default(),
+        }
+    }
+
+    /// Prepares for a look at `key` a few requests from now.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        self.slots.prefetch_key(key);
+        self.policy.prefetch(key);
+    }
+
+    /// The entry for `key`, which may be expired but within its grace. This is not yet a use.
+    #[inline(always)]
+    pub fn find(&mut self, key: u64, now: Nanos) -> Option<Slot> {
+        self.expire(now);
+        self.slots.find(key).filter(|&slot| self.has_value(slot))
+    }
+
+    #[inline(always)]
+    fn has_value(&self, slot: Slot) -> bool {
+        !self.policy.keeps_ghosts() || self.slots[slot].queue.holds_values()
+    }
+
+    #[inline(always)]
+    pub fn expires(&self, slot: Slot) -> Nanos {
+        if FULL { self.entries.get(slot).expires } else { NEVER }
+    }
+
+    pub fn load_time(&self, slot: Slot) -> Nanos {
+        self.entries.load_time(slot)
+    }
+
+    /// The entry's value, without counting as a use.
+    #[inline(always)]
+    pub fn peek(&self, slot: Slot) -> Value {
+        if FULL { self.entries.get(slot).value } else { Value::current(0) }
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, slot: Slot, now: Nanos) -> Value {
+        self.policy.hit(&mut self.slots, slot, now);
+        if FULL {
+            self.entries.note_read(slot, now);
+        }
+        self.peek(slot)
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, item: &Item, now: Nanos) {
+        self.expire(now);
+        let weight = (item.size & self.size_mask).max(1);
+        let known = self.slots.find(item.key);
+        let present = known.filter(|&slot| self.has_value(slot));
+        if u64::from(weight) > self.setup.capacity {
+            self.turn_away(item.key, present);
+        } else if let Some(slot) = present {
+            self.replace(slot, item, weight, now);
+        } else {
+            self.insert(known, item, weight, now);
+        }
+        self.activity.peak_entries = self.activity.peak_entries.max(self.len);
+        self.activity.peak_bytes = self.activity.peak_bytes.max(self.bytes);
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, ghost: Option<Slot>, item: &Item, weight: u32, now: Nanos) {
+        self.policy.announce(&mut self.slots, ghost, weight);
+        self.make_room(weight, now);
+        let slot = ghost.unwrap_or_else(|| self.slots.claim(item.key));
+        let node = &mut self.slots[slot];
+        (node.weight, node.size, node.uses) = (weight, item.size, 0);
+        self.room -= i64::from(weight);
+        self.len += 1;
+        self.bytes += u64::from(item.size);
+        self.policy.insert(&mut self.slots, slot, now);
+        if FULL {
+            self.entries.fill(slot, item, now);
+        }
+    }
+
+    #[inline(never)]
+    fn replace(&mut self, slot: Slot, item: &Item, weight: u32, now: Nanos) {
+        let node = &mut self.slots[slot];
+        self.room += i64::from(node.weight) - i64::from(weight);
+        self.bytes = self.bytes - u64::from(node.size) + u64::from(item.size);
+        node.size = item.size;
+        self.slots.reweigh(slot, weight);
+        self.policy.hit(&mut self.slots, slot, now);
+        if FULL {
+            self.entries.fill(slot, item, now);
+        }
+        if self.room < 0 {
+            self.policy.announce(&mut self.slots, None, 0);
+            self.make_room(0, now);
+        }
+    }
+
+    /// A value larger than the cache is not stored, and the older value must not outlive it.
+    #[cold]
+    fn turn_away(&mut self, key: u64, present: Option<Slot>) {
+        if let Some(slot) = present {
+            self.remove(slot, Absence::Evicted);
+            self.activity.evictions += 1;
+        }
+        self.remember(key, Absence::Evicted);
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, weight: u32, now: Nanos) {
+        while self.room < i64::from(weight) {
+            let victim = self.policy.evict(&mut self.slots, weight, now);
+            self.activity.evictions += 1;
+            self.vacate(victim, Absence::Evicted);
+            if self.has_value(victim) {
+                self.slots.release(victim);
+            }
+        }
+    }
+
+    /// Returns whether there was an entry.
+    #[inline]
+    pub fn delete(&mut self, key: u64, now: Nanos) -> bool {
+        self.find(key, now).map(|slot| self.remove(slot, Absence::Invalidated)).is_some()
+    }
+
+    /// Tells the entry for `key`, if there is one, that a newer write was acknowledged.
+    #[inline]
+    pub fn supersede(&mut self, key: u64, acknowledged: Moment) -> bool {
+        let slot = self.find(key, acknowledged.time);
+        slot.map(|slot| self.entries.value_mut(slot).supersede(acknowledged)).is_some()
+    }
+
+    /// Removes every entry that can no longer be served at `now`.
+    #[inline(always)]
+    pub fn expire(&mut self, now: Nanos) {
+        if FULL && self.entries.next_timer() <= now {
+            self.remove_ended(now);
+        }
+    }
+
+    #[inline(never)]
+    fn remove_ended(&mut self, now: Nanos) {
+        while let Some(slot) = self.entries.pop_ended(now) {
+            self.remove(slot, Absence::Expired);
+            self.activity.expirations += 1;
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, slot: Slot, cause: Absence) {
+        self.policy.remove(&mut self.slots, slot);
+        self.vacate(slot, cause);
+        self.slots.release(slot);
+    }
+
+    #[inline(always)]
+    fn vacate(&mut self, slot: Slot, cause: Absence) {
+        let node = &self.slots[slot];
+        self.room += i64::from(node.weight);
+        self.len -= 1;
+        self.bytes -= u64::from(node.size);
+        if FULL {
+            self.entries.vacate(slot);
+            self.remember(node.key, cause);
+        }
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, key: u64, cause: Absence) {
+        if let Some(history) = &mut self.history {
+            history.insert(key, cause);
+        }
+    }
+
+    /// Why `key` has no entry, if the cache keeps its history.
+    #[inline(always)]
+    pub fn absence(&self, key: u64) -> Option<Absence> {
+        let history = self.history.as_ref().filter(|_| FULL)?;
+        Some(history.get(&key).copied().unwrap_or(Absence::Cold))
+    }
+
+    /// Loses everything, as a restart does.
+    pub fn clear(&mut self, now: Nanos) {
+        self.expire(now);
+        self.slots = Slots::default();
+        self.policy = P::new(&self.setup);
+        self.entries.clear();
+        self.history.iter_mut().for_each(KeyMap::clear);
+        (self.room, self.len, self.bytes) = (self.setup.capacity as i64, 0, 0);
+    }
+
+    /// The activity since the last call.
+    pub fn take_activity(&mut self) -> Activity {
+        std::mem::take(&mut self.activity)
+    }
+
+    /// Starts the peaks of a new period from what the cache holds at `now`.
+    pub fn restart_peaks(&mut self, now: Nanos) {
+        self.expire(now);
+        (self.activity.peak_entries, self.activity.peak_bytes) = (self.len, self.bytes);
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.slots.keys()
+    }
+
+    /// How many keys take memory.
+    pub fn footprint(&self) -> usize {
+        self.slots.extent() + self.history.as_ref().map_or(0, KeyMap::len)
+    }
+
+    /// Makes room for `more` keys, or returns `None` if memory has run out.
+    pub fn reserve(&mut self, more: usize) -> Option<()> {
+        self.slots.reserve(more)?;
+        if let Some(history) = &mut self.history {
+            history.try_reserve(more).ok()?;
+        }
+        if FULL { self.entries.reserve(more) } else { Some(()) }
+    }
+}

@@ -1,0 +1,83 @@
+//! ARC (Megiddo and Modha, FAST 2003): one LRU list for keys seen once and one for keys seen
+//! again. Each remembers what it evicted, and a return of such a ghost earns its list more room.
+
+use super::{Policy, Setup};
+use crate::cache::slots::{Queue, Slot, Slots};
+use crate::time::Nanos;
+
+const RECENT: Queue = Queue::First;
+const FREQUENT: Queue = Queue::Second;
+const RECENT_GHOSTS: Queue = Queue::FirstGhosts;
+const FREQUENT_GHOSTS: Queue = Queue::SecondGhosts;
+
+pub struct Arc {
+    capacity: u64,
+    /// The paper's p: the weight that the recent list should have.
+    target: f64,
+    /// The ghosts that the key being inserted came from.
+    returning: Option<Queue>,
+}
+
+fn weight(slots: &Slots, queue: Queue) -> f64 {
+    slots.weight(queue) as i64 as f64
+}
+
+impl Policy for Arc {
+    fn new(setup: &Setup) -> Self {
+        Self { capacity: setup.capacity, target: 0.0, returning: None }
+    }
+
+    #[inline(always)]
+    fn hit(&mut self, slots: &mut Slots, slot: Slot, _: Nanos) {
+        slots.move_to(FREQUENT, slot);
+    }
+
+    #[inline(always)]
+    fn announce(&mut self, slots: &mut Slots, ghost: Option<Slot>, incoming: u32) {
+        self.returning = ghost.map(|ghost| slots[ghost].queue);
+        let Some(ghost) = ghost else { return };
+        let (recent, frequent) = (weight(slots, RECENT_GHOSTS), weight(slots, FREQUENT_GHOSTS));
+        let step = if self.returning == Some(RECENT_GHOSTS) {
+            (frequent / recent).max(1.0)
+        } else {
+            -(recent / frequent).max(1.0)
+        };
+        self.target = (self.target + step * f64::from(incoming)).clamp(0.0, self.capacity as f64);
+        slots.unlink(ghost);
+    }
+
+    #[inline(always)]
+    fn evict(&mut self, slots: &mut Slots, _: u32, _: Nanos) -> Slot {
+        let recent = weight(slots, RECENT);
+        let over_target = recent > self.target
+            || (recent == self.target && recent > 0.0 && self.returning == Some(FREQUENT_GHOSTS));
+        let (from, ghosts) = if over_target || slots.is_empty(FREQUENT) {
+            (RECENT, RECENT_GHOSTS)
+        } else {
+            (FREQUENT, FREQUENT_GHOSTS)
+        };
+        let victim = slots.pop(from);
+        slots.push(ghosts, victim);
+        victim
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, slots: &mut Slots, slot: Slot, _: Nanos) {
+        slots.push(if self.returning.is_some() { FREQUENT } else { RECENT }, slot);
+        // The paper drops ghosts before it evicts. Doing it after drops the same ones, and also
+        // copes with sizes and deletes.
+        let seen_once = |slots: &Slots| slots.weight(RECENT) + slots.weight(RECENT_GHOSTS);
+        while seen_once(slots) > self.capacity {
+            slots.forget_oldest(RECENT_GHOSTS);
+        }
+        let others = seen_once(slots) + slots.weight(FREQUENT);
+        while others + slots.weight(FREQUENT_GHOSTS) > 2 * self.capacity {
+            slots.forget_oldest(FREQUENT_GHOSTS);
+        }
+    }
+
+    #[inline(always)]
+    fn keeps_ghosts(&self) -> bool {
+        true
+    }
+}

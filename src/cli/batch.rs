@@ -1,0 +1,128 @@
+//! Finds the scenario files that a command is about, and loads them.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::args::Selection;
+use super::console::Console;
+use super::outputs::table_names;
+use crate::error::{Error, Result};
+use crate::runner::output_name;
+use crate::scenario::Scenario;
+
+const DEFAULT_FOLDER: &str = "scenarios";
+
+pub struct Member {
+    pub path: PathBuf,
+    pub scenario: Result<Scenario>,
+}
+
+/// The scenarios in the order given, and by name within a folder.
+pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
+    let default = [PathBuf::from(DEFAULT_FOLDER)];
+    let paths = match selection.paths.as_slice() {
+        [] if default[0].exists() => &default,
+        [] => {
+            return Err(nothing_to_run(
+                "no scenario was named, and there is no `scenarios` folder here",
+            ));
+        }
+        paths => paths,
+    };
+    let mut found = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            search(path, &mut found, console)
+        } else {
+            found.push((path.clone(), None))
+        }
+    }
+    // One file may be named twice, or be reached through a link.
+    let mut seen = HashSet::new();
+    found.retain(|(path, _)| {
+        path.canonicalize().map_or(true, |real| seen.insert((real, output_name(path))))
+    });
+    if found.is_empty() {
+        let folders: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
+        return Err(nothing_to_run(&format!("there is no scenario in {}", folders.join(" or "))));
+    }
+
+    let load = |(path, error): (PathBuf, Option<Error>)| Member {
+        scenario: error.map_or_else(|| Scenario::load(&path, &selection.set), Err),
+        path,
+    };
+    let mut members: Vec<Member> = found.into_par_iter().map(load).collect();
+    refuse_clashes(&mut members);
+    Ok(members)
+}
+
+fn nothing_to_run(cause: &str) -> Error {
+    Error::new(cause).help("to begin: `cachelab new my.toml`, then `cachelab run my.toml`")
+}
+
+fn search(folder: &Path, found: &mut Vec<(PathBuf, Option<Error>)>, console: &Console) {
+    let is_scenario = |path: &Path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    };
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    }) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_file() || !is_scenario(entry.path()) => {}
+            Ok(entry) if Scenario::is_foreign(entry.path()) => {
+                console.note(&format!(
+                    "skipped {}: it is TOML, but not a cachelab scenario",
+                    entry.path().display()
+                ));
+            }
+            Ok(entry) => found.push((entry.into_path(), None)),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                match error.io_error() {
+                    None => console.note(&format!(
+                        "skipped {}: this link loops back to a folder above it",
+                        path.display()
+                    )),
+                    Some(cause) if path.is_symlink() && !is_scenario(&path) => {
+                        console.note(&format!("skipped the link {}: {cause}", path.display()));
+                    }
+                    Some(cause) => found.push((
+                        path.clone(),
+                        Some(Error::new(format!("cannot read it: {cause}")).in_file(&path)),
+                    )),
+                }
+            }
+        }
+    }
+}
+
+/// Names that differ only in case clash too, since they do on Windows and macOS.
+fn refuse_clashes(members: &mut [Member]) {
+    let mut writers: HashMap<String, usize> = HashMap::new();
+    let mut clashes = Vec::new();
+    for (index, member) in members.iter().enumerate().filter(|(_, member)| member.path.is_file()) {
+        let has_timeline =
+            member.scenario.as_ref().is_ok_and(|scenario| scenario.plan.timeline.is_some());
+        for name in table_names(&member.path).into_iter().take(1 + usize::from(has_timeline)) {
+            if let Some(other) = writers.insert(name.to_lowercase(), index) {
+                clashes.extend([(index, other, name.clone()), (other, index, name)]);
+            }
+        }
+    }
+    for (index, other, name) in clashes {
+        let error = Error::new(format!(
+            "this and {} would both write {name}",
+            members[other].path.display()
+        ));
+        let member = &mut members[index];
+        if member.scenario.is_ok() {
+            member.scenario = Err(error
+                .in_file(&member.path)
+                .help("rename one, or run each with its own `--out`"));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The files that a batch writes, and the inputs that it must leave alone.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::is_same_file;
+
+use super::batch::Member;
+use crate::error::{Error, Result};
+use crate::report::{self, Staged};
+use crate::runner::output_name;
+use crate::table::Outcome;
+
+/// The file names of a scenario's table and of its timeline.
+pub fn table_names(scenario: &Path) -> [String; 2] {
+    ["csv", "timeline.csv"].map(|ending| format!("{}.{ending}", output_name(scenario)))
+}
+
+pub struct Outputs {
+    pub folder: PathBuf,
+    pub decimal_comma: bool,
+    pub inputs: Vec<PathBuf>,
+}
+
+/// The scenario files and their traces.
+pub fn inputs_of(members: &[Member]) -> Vec<PathBuf> {
+    let mut inputs = Vec::new();
+    for Member { path, scenario } in members {
+        inputs.push(path.clone());
+        inputs.extend(scenario.iter().flat_map(|scenario| &scenario.survey.traces).cloned());
+        // A scenario with a fault cannot list its traces, and `--set` may hide one.
+        inputs.extend(crate::scenario::files_named_in(path));
+    }
+    inputs
+}
+
+impl Outputs {
+    /// The path for `name`, unless an input is there.
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        let is_there = |input: &PathBuf| is_same_file(input, &path).unwrap_or(false);
+        if path.is_file() && self.inputs.iter().any(is_there) {
+            let error = Error::new(format!("writing {} would overwrite an input", path.display()));
+            return Err(error.help("choose another `--out`, or rename the scenario or the trace"));
+        }
+        Ok(path)
+    }
+
+    /// Those of the scenario's tables that an earlier run left.
+    pub fn old_tables(&self, scenario: &Path) -> Vec<String> {
+        table_names(scenario)
+            .into_iter()
+            .filter(|name| self.path(name).is_ok_and(|path| path.is_file()))
+            .collect()
+    }
+
+    /// Replaces neither table until both are written.
+    pub fn write_tables(&self, scenario: &Path, outcome: &Outcome) -> Result<Vec<PathBuf>> {
+        let tables = [outcome.table()].into_iter().chain(outcome.timeline());
+        let mut staged = Vec::new();
+        for (table, name) in tables.zip(table_names(scenario)) {
+            let path = self.path(&name)?;
+            staged.push((
+                Staged::write(&path, |out| report::csv::write(table, self.decimal_comma, out))?,
+                path,
+            ));
+        }
+        staged.into_iter().map(|(file, path)| file.commit().map(|()| path)).collect()
+    }
+
+    pub fn write(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<PathBuf> {
+        let path = self.path(name)?;
+        report::replace_file(&path, write).map(|()| path)
+    }
+}

@@ -1,0 +1,138 @@
+//! `cachelab run`.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::Status;
+use super::args::{OutputFormat, RunArguments};
+use super::batch::{self, Member};
+use super::console::Console;
+use super::outputs::{Outputs, inputs_of, table_names};
+use crate::error::Result;
+use crate::report::{Entry, html, terminal, xlsx};
+use crate::runner::output_name;
+use crate::table::Outcome;
+
+struct Batch<'a> {
+    outputs: Outputs,
+    writes_csv: bool,
+    console: &'a Console,
+    size: usize,
+}
+
+/// What came of each scenario. They finish in any order, and are shown in their own.
+struct Finished {
+    results: Vec<Option<(Entry, Vec<PathBuf>)>>,
+    shown: usize,
+}
+
+pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
+    let members = batch::load(&arguments.selection, console)?;
+    // Faults in the files show at once, not after the scenarios before them have run.
+    members
+        .iter()
+        .filter_map(|member| member.scenario.as_ref().err())
+        .for_each(|error| console.error(error));
+    let wants = |format| arguments.format.contains(&format);
+    let outputs = Outputs {
+        folder: arguments.out.clone(),
+        decimal_comma: arguments.dialect.decimal_comma,
+        inputs: inputs_of(&members),
+    };
+    let batch =
+        Batch { outputs, writes_csv: wants(OutputFormat::Csv), console, size: members.len() };
+
+    let finished =
+        Mutex::new(Finished { results: members.iter().map(|_| None).collect(), shown: 0 });
+    members.par_iter().enumerate().with_max_len(1).for_each(|(index, member)| {
+        let result = batch.run(member);
+        let mut finished = finished.lock().expect("no holder of the lock panics");
+        finished.results[index] = Some(result);
+        while let Some(Some((entry, _))) = finished.results.get(finished.shown) {
+            batch.show(entry, &members[finished.shown]);
+            finished.shown += 1;
+        }
+    });
+    console.end_progress();
+    let results = finished.into_inner().expect("no holder of the lock panics").results;
+    let (entries, written): (Vec<Entry>, Vec<Vec<PathBuf>>) = results.into_iter().flatten().unzip();
+    let mut written = written.concat();
+
+    let mut status = entries.iter().map(status_of).max().unwrap_or(Status::Fine);
+    let any_ran = entries.iter().any(|entry| matches!(entry, Entry::Ran(_)));
+    let any_old = entries
+        .iter()
+        .any(|entry| matches!(entry, Entry::Failed { old_tables, .. } if !old_tables.is_empty()));
+    let page = (wants(OutputFormat::Html) && (any_ran || any_old)).then(|| {
+        batch.outputs.write("index.html", |out| html::write(&entries, batch.writes_csv, out))
+    });
+    let workbook = (wants(OutputFormat::Xlsx) && any_ran)
+        .then(|| batch.outputs.write("results.xlsx", |out| xlsx::write(&entries, out)));
+    for result in page.into_iter().chain(workbook) {
+        match result {
+            Ok(path) => written.push(path),
+            Err(error) => {
+                console.error(&error);
+                status = Status::Unusable;
+            }
+        }
+    }
+    console.print(&terminal::summary(&entries, &written, console.style()));
+    Ok(status)
+}
+
+fn status_of(entry: &Entry) -> Status {
+    match entry {
+        Entry::Ran(outcome) if outcome.passed() => Status::Fine,
+        Entry::Ran(_) => Status::ExpectationFailed,
+        Entry::Failed { .. } => Status::Unusable,
+    }
+}
+
+impl Batch<'_> {
+    fn run(&self, member: &Member) -> (Entry, Vec<PathBuf>) {
+        match self.run_and_write(member) {
+            Ok((outcome, written)) => (Entry::Ran(outcome), written),
+            Err(error) => {
+                let old_tables = self.outputs.old_tables(&member.path);
+                (Entry::Failed { name: output_name(&member.path), error, old_tables }, Vec::new())
+            }
+        }
+    }
+
+    fn run_and_write(&self, Member { path, scenario }: &Member) -> Result<(Outcome, Vec<PathBuf>)> {
+        let scenario = scenario.as_ref().map_err(Clone::clone)?;
+        let [table_name, timeline_name] = table_names(path);
+        if self.writes_csv {
+            // Better to refuse before a long run than after it.
+            self.outputs.path(&table_name).map_err(|error| error.in_file(path))?;
+        }
+        let mut outcome =
+            scenario.run_with_progress(&|share| self.console.advance(share / self.size as f64))?;
+        if !self.writes_csv {
+            return Ok((outcome, Vec::new()));
+        }
+        if outcome.timeline.is_none() && self.outputs.old_tables(path).contains(&timeline_name) {
+            outcome
+                .notes
+                .push(format!("{timeline_name} is not from this run, which has no timeline."));
+        }
+        let written = self.outputs.write_tables(path, &outcome)?;
+        Ok((outcome, written))
+    }
+
+    fn show(&self, entry: &Entry, member: &Member) {
+        match entry {
+            Entry::Ran(outcome) => {
+                if !self.console.quiet {
+                    self.console.print(&terminal::outcome(outcome, self.console.style()));
+                }
+                self.console.complain(&terminal::failures(outcome, self.console.error_style()));
+            }
+            Entry::Failed { error, .. } if member.scenario.is_ok() => self.console.error(error),
+            Entry::Failed { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Work that is due later. Arrivals never enter it.
+
+use super::loads::{Attempt, LoadId};
+use super::store::Job;
+use super::watch::Carried;
+use super::write::WriteId;
+use crate::due_queue::DueQueue;
+use crate::time::Nanos;
+
+pub enum Event {
+    /// The store has served a job. A read carries the value that it took.
+    Served(Job, Option<Carried>),
+    Retry(LoadId),
+    CacheAction(WriteId),
+    Flush,
+    Timeout(Attempt),
+}
+
+#[derive(Default)]
+pub struct Agenda {
+    work: DueQueue<Event>,
+    /// These run last at their instant, so that an answer just on time is in time.
+    timeouts: DueQueue<Attempt>,
+    /// The step that would have run at once, which nothing else may overtake.
+    #[cfg(test)]
+    pub undelayed: Option<(Nanos, Event)>,
+}
+
+impl Agenda {
+    #[inline(always)]
+    pub fn next_time(&self) -> Nanos {
+        #[cfg(test)]
+        if let Some((time, _)) = self.undelayed {
+            return time;
+        }
+        self.work.next_time().min(self.timeouts.next_time())
+    }
+
+    pub fn len(&self) -> usize {
+        self.work.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, time: Nanos, event: Event) {
+        self.work.push(time, event);
+    }
+
+    #[inline]
+    pub fn push_timeout(
+        &mut self,
+        time: Nanos,
+        attempt: Attempt,
+        is_awaited: impl Fn(Attempt) -> bool,
+    ) {
+        self.timeouts.push(time, attempt);
+        self.timeouts.sweep_if_grown(|_, &attempt| is_awaited(attempt));
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Event> {
+        #[cfg(test)]
+        if let Some((_, event)) = self.undelayed.take() {
+            return Some(event);
+        }
+        if self.timeouts.next_time() < self.work.next_time() {
+            self.timeouts.pop().map(Event::Timeout)
+        } else {
+            self.work.pop()
+        }
+    }
+}

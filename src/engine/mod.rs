@@ -1,0 +1,242 @@
+//! The one engine: it plays requests against a design in virtual time.
+//!
+//! It is compiled in two ways from the same code. With `FULL` it has every feature. Without, the
+//! compiler drops all that a plain replay of reads cannot reach.
+
+mod agenda;
+mod clock;
+mod config;
+mod incidents;
+mod journal;
+mod layers;
+mod loading;
+mod loads;
+mod read;
+mod store;
+#[cfg(test)]
+mod tests;
+mod unflushed;
+mod watch;
+mod write;
+
+use slab::Slab;
+
+pub use config::{
+    Design, Incident, IncidentKind, LayerConfig, StoreConfig, Strategy, WriteStrategy,
+};
+pub use journal::{Action, Answerer, Compute, Found, MISSING, Script, Step, StepRecord};
+
+use crate::cache::{AnyPolicy, Cache, Capacity, Eviction, NextReads, Policy, WithPolicy};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::metrics::{Counts, Period, Recorder, Recording};
+use crate::random::{Generator, Pcg, Stream};
+use crate::time::{NEVER, Nanos};
+use crate::workload::{Length, Op, Request};
+
+/// How many requests ahead the cache is told what is coming.
+const LOOKAHEAD: usize = 12;
+/// How many requests run between checks of the limits.
+const CHECK_EVERY: usize = 4096;
+
+/// What one run yields.
+#[derive(Clone, Default)]
+pub struct Measured {
+    pub recording: Recording,
+    /// Of a walk-through.
+    pub steps: Vec<StepRecord>,
+    /// Warm-up included.
+    pub requests: u64,
+    /// The end of arrivals, if they had times.
+    pub end: Option<Nanos>,
+}
+
+/// A run in progress.
+pub trait Simulation: Send {
+    fn feed(&mut self, requests: &[Request]) -> Result<()>;
+
+    /// `end` is the end of arrivals, if they had times.
+    fn finish(self: Box<Self>, end: Option<Nanos>) -> Result<Measured>;
+}
+
+pub fn start(design: &Design, next_reads: NextReads) -> Box<dyn Simulation> {
+    struct Start<'a>(&'a Design, NextReads);
+
+    impl WithPolicy for Start<'_> {
+        type Output = Box<dyn Simulation>;
+
+        fn call<P: Policy>(self) -> Self::Output {
+            Box::new(Engine::<P, false>::new(self.0, self.1))
+        }
+    }
+
+    let mut design = design.clone();
+    if design.cache.capacity == Capacity::Unlimited {
+        // Nothing is ever evicted, so the policy that does least will do.
+        design.cache.eviction = Eviction::Fifo;
+    }
+    if design.needs_full_model() {
+        Box::new(Engine::<AnyPolicy, true>::new(&design, next_reads))
+    } else {
+        design.cache.eviction.with_policy(Start(&design, next_reads))
+    }
+}
+
+pub fn walk_through(design: &Design, script: &Script) -> Result<Measured> {
+    let mut engine = Box::new(Engine::<AnyPolicy, true>::new(design, None));
+    engine.walk(script);
+    engine.finish(Some(script.steps.last().map_or(0, |step| step.time)))
+}
+
+struct Engine<P, const FULL: bool> {
+    now: Nanos,
+    agenda: agenda::Agenda,
+    recorder: Recorder,
+    /// What is left of a warm-up that is counted in reads.
+    warmup_left: Option<Length>,
+    requests: u64,
+    /// The first limit that was passed. The run ends with it at the next check.
+    failure: Option<Error>,
+
+    strategy: Strategy,
+    cache: Cache<P, FULL>,
+    layers: layers::Layers,
+    store: store::Store,
+    loads: loads::Loads,
+    mean_load_time: Nanos,
+    early_refresh_rng: Pcg,
+
+    has_writes: bool,
+    /// How many writes have been acknowledged.
+    acknowledged: u64,
+    /// Values on their way from the store or to it, which a write may supersede.
+    in_transit: watch::Watches,
+    pending_writes: Slab<write::Pending>,
+    unflushed: unflushed::Unflushed,
+
+    conditions: incidents::Conditions,
+    fault_rate: f64,
+    fault_rng: Generator,
+
+    journal: Option<Box<journal::Journal>>,
+    #[cfg(test)]
+    queues_everything: bool,
+}
+
+impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+    fn new(design: &Design, next_reads: NextReads) -> Self {
+        let (warmup_end, warmup_left) = match design.warmup {
+            Some(Length::Duration(duration)) => (duration, None),
+            None | Some(Length::Reads(0)) => (0, None),
+            reads => (NEVER, reads),
+        };
+        let conditions = incidents::Conditions::new(&design.incidents);
+        Self {
+            now: 0,
+            agenda: agenda::Agenda::default(),
+            recorder: Recorder::new(design.recorder.clone(), warmup_end, conditions.span()),
+            warmup_left,
+            requests: 0,
+            failure: None,
+            strategy: design.strategy,
+            cache: Cache::new(design.cache, design.seed, 0, next_reads),
+            layers: layers::Layers::new(design),
+            store: store::Store::new(design.store, design.seed.pcg(Stream::Latencies)),
+            loads: loads::Loads::default(),
+            mean_load_time: design.store.read_latency.mean() as Nanos,
+            early_refresh_rng: design.seed.pcg(Stream::EarlyRefresh),
+            has_writes: design.contents.writes,
+            acknowledged: 0,
+            in_transit: watch::Watches::default(),
+            pending_writes: Slab::new(),
+            unflushed: unflushed::Unflushed::default(),
+            conditions,
+            fault_rate: design.fault_rate,
+            fault_rng: design.fault_seed.generator(Stream::Faults),
+            journal: None,
+            #[cfg(test)]
+            queues_everything: false,
+        }
+    }
+
+    #[inline(never)]
+    fn play(&mut self, requests: &[Request]) {
+        let first_number = self.requests as u32;
+        for (index, request) in requests.iter().enumerate() {
+            if let Some(coming) = requests.get(index + LOOKAHEAD) {
+                self.cache.prefetch(coming.key);
+            }
+            self.arrive(request.time);
+            if !FULL || request.op == Op::Read {
+                self.read(request, first_number.wrapping_add(index as u32), false);
+            } else {
+                self.write(request, 0, false);
+            }
+        }
+        self.requests += requests.len() as u64;
+    }
+
+    /// Without `FULL` nothing outlasts its request, so every period is the current one.
+    #[inline(always)]
+    fn counts_of(&mut self, period: Period) -> &mut Counts {
+        if FULL { self.recorder.of(period) } else { self.recorder.current() }
+    }
+
+    #[cold]
+    fn fail(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+    }
+
+    fn check_work_in_flight(&mut self) {
+        let in_flight = self.loads.len() + self.pending_writes.len() + self.unflushed.len();
+        if in_flight.max(self.agenda.len()) > limits::IN_FLIGHT {
+            let message =
+                format!("the backlog of unfinished requests passed {}", limits::IN_FLIGHT);
+            self.fail(self.overloaded(message));
+        }
+    }
+
+    /// A large cache grows here, where running out of memory can still be an error.
+    fn check_memory(&mut self) {
+        const LARGE: usize = 1 << 20;
+        let keys = self.cache.footprint() + self.layers.footprint();
+        if keys > limits::ENTRIES || (keys > LARGE && self.cache.reserve(CHECK_EVERY).is_none()) {
+            let error = Error::new(format!("the caches ran out of memory at {keys} keys"));
+            self.fail(error.help("set a smaller capacity, or shorten the run"));
+        }
+    }
+}
+
+impl<P: Policy, const FULL: bool> Simulation for Engine<P, FULL> {
+    fn feed(&mut self, mut requests: &[Request]) -> Result<()> {
+        if let Some(end) = self.warmup_left.as_mut().and_then(|left| left.end_within(requests)) {
+            self.warmup_left = None;
+            self.feed(&requests[..end])?;
+            requests = &requests[end..];
+            self.recorder.end_warmup_at(requests[0].time);
+        }
+        for piece in requests.chunks(CHECK_EVERY) {
+            self.play(piece);
+            self.check_work_in_flight();
+            self.check_memory();
+            self.failure.take().map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, end: Option<Nanos>) -> Result<Measured> {
+        let end = end.map(|end| end.max(self.now));
+        self.wind_down(end.unwrap_or(self.now));
+        self.failure.take().map_or(Ok(()), Err)?;
+        if self.recorder.is_warming_up() {
+            let error = Error::new("the requests ended during the warm-up, so none was counted");
+            return Err(error.help("shorten the warm-up"));
+        }
+        Ok(Measured {
+            steps: self.journal.map(|journal| journal.records).unwrap_or_default(),
+            requests: self.requests,
+            recording: self.recorder.finish(end),
+            end,
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Evaluates a term. What depends on an undefined value is undefined.
+
+use super::{Comparison, Term};
+use crate::table::Cell;
+
+impl Term {
+    pub(super) fn evaluate(&self, value_of: &dyn Fn(usize) -> Cell) -> Cell {
+        let number = |term: &Self| as_number(&term.evaluate(value_of));
+        let truth = |term: &Self| match term.evaluate(value_of) {
+            Cell::Bool(truth) => Some(truth),
+            _ => None,
+        };
+        let result = match self {
+            Self::Constant(cell) => Some(cell.clone()),
+            Self::Name(index) => Some(value_of(*index)),
+            Self::Function(function, term) => number(term).map(function).map(Cell::from),
+            Self::Arithmetic(operator, terms) => {
+                number(&terms[0]).zip(number(&terms[1])).map(|(a, b)| operator(a, b).into())
+            }
+            Self::Comparisons(first, links) => {
+                let mut left = first.evaluate(value_of);
+                let results = links.iter().map(|(comparison, term)| {
+                    let previous = std::mem::replace(&mut left, term.evaluate(value_of));
+                    comparison.holds(&previous, &left)
+                });
+                results.fold(Some(true), both).map(Cell::Bool)
+            }
+            Self::Not(term) => not(truth(term)).map(Cell::Bool),
+            Self::And(terms) => both(truth(&terms[0]), truth(&terms[1])).map(Cell::Bool),
+            Self::Or(terms) => {
+                not(both(not(truth(&terms[0])), not(truth(&terms[1])))).map(Cell::Bool)
+            }
+        };
+        result.unwrap_or_default()
+    }
+}
+
+fn as_number(cell: &Cell) -> Option<f64> {
+    match cell {
+        Cell::Bool(truth) => Some(f64::from(*truth)),
+        _ => cell.number(),
+    }
+}
+
+fn not(truth: Option<bool>) -> Option<bool> {
+    truth.map(|truth| !truth)
+}
+
+/// One false side settles it, whatever the other is.
+fn both(a: Option<bool>, b: Option<bool>) -> Option<bool> {
+    if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
+}
+
+impl Comparison {
+    fn holds(self, left: &Cell, right: &Cell) -> Option<bool> {
+        let equal = || match (left, right) {
+            (Cell::Empty, _) | (_, Cell::Empty) => None,
+            (Cell::Text(_), _) | (_, Cell::Text(_)) => Some(left.to_string() == right.to_string()),
+            _ => Some(as_number(left) == as_number(right)),
+        };
+        match self {
+            Self::Equal => equal(),
+            Self::NotEqual => not(equal()),
+            Self::Order(is_ordered) => Some(is_ordered(&as_number(left)?, &as_number(right)?)),
+        }
+    }
+}

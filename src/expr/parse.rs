@@ -1,0 +1,200 @@
+//! A recursive-descent parser. From loosest to tightest: `or`, `and`, `not`, comparisons, `+ -`,
+//! `* /`, a sign.
+
+use std::ops::{Add, Div, Mul, Neg, Range, Sub};
+
+use super::tokens::{Token, split};
+use super::{Comparison, Expr, Name, SyntaxError, Term};
+use crate::limits;
+use crate::table::Cell;
+
+type Parsed = Result<Term, SyntaxError>;
+
+struct Parser<'a> {
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    position: usize,
+    depth: usize,
+    names: Vec<Name>,
+}
+
+pub fn parse(text: &str) -> Result<Expr, SyntaxError> {
+    let mut parser = Parser { tokens: split(text)?, position: 0, depth: 0, names: Vec::new() };
+    let root = parser.or()?;
+    match parser.peek() {
+        Token::End => Ok(Expr { root, names: parser.names }),
+        _ => Err(parser.expected("an operator")),
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.position].0
+    }
+
+    fn accept(&mut self, wanted: &str) -> bool {
+        let found = match self.peek() {
+            Token::Symbol(symbol) => symbol == wanted,
+            Token::Word(word) => word.eq_ignore_ascii_case(wanted),
+            _ => false,
+        };
+        self.position += usize::from(found);
+        found
+    }
+
+    fn error(&self, position: usize, message: String, help: Option<&'static str>) -> SyntaxError {
+        SyntaxError { message, help, span: self.tokens[position].1.clone() }
+    }
+
+    fn expected(&self, what: &str) -> SyntaxError {
+        let help = (self.peek() == Token::Symbol(",")).then_some(
+            "a comma is no part of a number: write 0.5 for a half, and 1_000 for a thousand",
+        );
+        self.error(self.position, format!("expected {what}"), help)
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+        self.depth += 1;
+        if self.depth > limits::EXPRESSION_DEPTH {
+            let message = format!("an expression may nest {} deep", limits::EXPRESSION_DEPTH);
+            return Err(self.error(self.position, message, None));
+        }
+        let term = parse(self);
+        self.depth -= 1;
+        term
+    }
+
+    fn or(&mut self) -> Parsed {
+        let mut left = self.and()?;
+        while self.accept("or") {
+            left = Term::Or(Box::new([left, self.and()?]));
+        }
+        Ok(left)
+    }
+
+    fn and(&mut self) -> Parsed {
+        let mut left = self.not()?;
+        while self.accept("and") {
+            left = Term::And(Box::new([left, self.not()?]));
+        }
+        Ok(left)
+    }
+
+    fn not(&mut self) -> Parsed {
+        if self.accept("not") {
+            Ok(Term::Not(self.nested(Self::not)?.into()))
+        } else {
+            self.comparisons()
+        }
+    }
+
+    fn comparisons(&mut self) -> Parsed {
+        let comparisons = [
+            ("==", Comparison::Equal),
+            ("!=", Comparison::NotEqual),
+            ("<", Comparison::Order(f64::lt)),
+            ("<=", Comparison::Order(f64::le)),
+            (">", Comparison::Order(f64::gt)),
+            (">=", Comparison::Order(f64::ge)),
+        ];
+        let first = self.sum()?;
+        let mut links = Vec::new();
+        while let Some(comparison) = self.accept_one(comparisons) {
+            links.push((comparison, self.sum()?));
+        }
+        Ok(if links.is_empty() { first } else { Term::Comparisons(first.into(), links) })
+    }
+
+    fn accept_one<T, const N: usize>(&mut self, choices: [(&str, T); N]) -> Option<T> {
+        choices.into_iter().find(|(symbol, _)| self.accept(symbol)).map(|(_, meaning)| meaning)
+    }
+
+    fn sum(&mut self) -> Parsed {
+        self.arithmetic([("+", f64::add), ("-", f64::sub)], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed {
+        self.arithmetic([("*", f64::mul), ("/", f64::div)], Self::signed)
+    }
+
+    fn arithmetic(
+        &mut self,
+        operators: [(&str, Binary); 2],
+        operand: fn(&mut Self) -> Parsed,
+    ) -> Parsed {
+        let mut left = operand(self)?;
+        while let Some(operator) = self.accept_one(operators) {
+            left = Term::Arithmetic(operator, Box::new([left, operand(self)?]));
+        }
+        Ok(left)
+    }
+
+    fn signed(&mut self) -> Parsed {
+        match self.accept_one::<Unary, 2>([("-", f64::neg), ("+", std::convert::identity)]) {
+            Some(sign) => Ok(Term::Function(sign, self.nested(Self::signed)?.into())),
+            None => self.atom(),
+        }
+    }
+
+    fn atom(&mut self) -> Parsed {
+        if self.accept("(") {
+            let inside = self.nested(Self::or)?;
+            return if self.accept(")") { Ok(inside) } else { Err(self.expected("`)`")) };
+        }
+        let term = match self.peek() {
+            Token::Number(number) => Term::Constant(Cell::Number(number)),
+            Token::Text(text) => Term::Constant(text.into()),
+            Token::Word("true") => Term::Constant(Cell::Bool(true)),
+            Token::Word("false") => Term::Constant(Cell::Bool(false)),
+            Token::Word(name) if self.tokens[self.position + 1].0 == Token::Symbol("(") => {
+                return self.call(name);
+            }
+            Token::Word(name) | Token::QuotedName(name) => self.name(name),
+            Token::Symbol(_) | Token::End => return Err(self.expected("a number, a name or `(`")),
+        };
+        self.position += 1;
+        Ok(term)
+    }
+
+    fn name(&mut self, text: &str) -> Term {
+        Term::Name(self.names.iter().position(|name| name.text == text).unwrap_or_else(|| {
+            self.names.push(Name { text: text.into(), span: self.tokens[self.position].1.clone() });
+            self.names.len() - 1
+        }))
+    }
+
+    fn call(&mut self, name: &str) -> Parsed {
+        let start = self.position;
+        self.position += 2;
+        let first = self.nested(Self::or)?;
+        let mut others = Vec::new();
+        while self.accept(",") {
+            others.push(self.nested(Self::or)?);
+        }
+        if !self.accept(")") {
+            return Err(self.expected("`)`"));
+        }
+        let (unary, binary): (Option<Unary>, Option<Binary>) = match name.to_lowercase().as_str() {
+            "abs" => (Some(f64::abs), None),
+            "sqrt" => (Some(f64::sqrt), None),
+            "exp" => (Some(libm::exp), None),
+            "ln" => (Some(libm::log), None),
+            "min" => (None, Some(f64::min)),
+            "max" => (None, Some(f64::max)),
+            _ => {
+                let help = "the functions are abs, min, max, sqrt, exp and ln";
+                return Err(self.error(start, format!("unknown function `{name}`"), Some(help)));
+            }
+        };
+        match (unary, binary) {
+            (Some(function), _) if others.is_empty() => Ok(Term::Function(function, first.into())),
+            (_, Some(function)) if !others.is_empty() => Ok(others
+                .into_iter()
+                .fold(first, |left, right| Term::Arithmetic(function, Box::new([left, right])))),
+            (Some(_), _) => Err(self.error(start, format!("`{name}` takes one number"), None)),
+            _ => Err(self.error(start, format!("`{name}` takes two or more numbers"), None)),
+        }
+    }
+}
+
+type Unary = fn(f64) -> f64;
+type Binary = fn(f64, f64) -> f64;

@@ -1,0 +1,197 @@
+//! Every metric, declared once: the columns, their order and their descriptions come from here.
+
+use super::tally::Tally;
+use crate::limits;
+use crate::table::Unit;
+use crate::time::{SECOND, to_seconds};
+
+pub struct Metric {
+    pub name: &'static str,
+    pub unit: Unit,
+    pub group: Group,
+    pub meaning: &'static str,
+    /// NaN or infinite where it is undefined.
+    value: fn(&Tally) -> f64,
+}
+
+/// The core is in every table. Any other group is there when the scenario uses its feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Core,
+    Writes,
+    Sizes,
+    Latency,
+    Overlap,
+    WriteBehind,
+    Incidents,
+    Layers,
+    /// Only on request, since they need memory for every key.
+    MissCauses,
+}
+
+impl Metric {
+    /// Whether this is one of the few that most readers look at first.
+    pub fn is_headline(&self) -> bool {
+        let headlines = [
+            "hit_ratio",
+            "served_ratio",
+            "stale_ratio",
+            "store_reads_per_s",
+            "store_writes_per_s",
+            "byte_hit_ratio",
+            "read_latency_p99_s",
+            "lost_writes",
+            "recovery_s",
+        ];
+        headlines.contains(&self.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MetricId {
+    /// An index into [`METRICS`].
+    Listed(usize),
+    /// `NAME_hits` of the layer at this position.
+    LayerHits(usize),
+}
+
+impl MetricId {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..METRICS.len()).map(Self::Listed).chain((0..limits::LAYERS).map(Self::LayerHits))
+    }
+
+    /// Its place in [`Self::all`].
+    pub fn position(self) -> usize {
+        match self {
+            Self::Listed(index) => index,
+            Self::LayerHits(layer) => METRICS.len() + layer,
+        }
+    }
+
+    pub(super) fn of(self, tally: &Tally) -> f64 {
+        match self {
+            Self::Listed(index) => (METRICS[index].value)(tally),
+            Self::LayerHits(layer) => tally.counts.layer_hits[layer] as f64,
+        }
+    }
+}
+
+macro_rules! metric {
+    ($group:ident, $name:ident, $meaning:literal) => {
+        metric!($group, $name, $meaning, Count, |tally| tally.counts.$name as f64)
+    };
+    ($group:ident, $name:ident, $meaning:literal, $unit:ident, $value:expr) => {
+        Metric {
+            name: stringify!($name),
+            unit: Unit::$unit,
+            group: Group::$group,
+            meaning: $meaning,
+            value: $value,
+        }
+    };
+}
+
+/// Spreadsheet formulas depend on the order of the core, so new metrics go after it.
+#[rustfmt::skip]
+pub const METRICS: &[Metric] = &[
+    metric!(Core, reads, "read requests"),
+    metric!(Core, writes, "write requests, deletes included"),
+    metric!(Core, hits, "reads answered by the cache or a layer"),
+    metric!(Core, misses, "reads that turned to the store, or joined a load"),
+    metric!(Core, unserved, "reads that got no value"),
+    metric!(Core, hit_ratio, "hits as a share of reads",
+        Share, |tally| share(tally, tally.counts.hits)),
+    metric!(Core, served_ratio, "reads that got a value, as a share of reads",
+        Share, |tally| share(tally, tally.counts.served)),
+    metric!(Core, stale_ratio, "stale reads as a share of reads",
+        Share, |tally| share(tally, tally.counts.stale_reads)),
+    metric!(Core, stale_reads, "reads given a value older than a write acknowledged before they arrived"),
+    metric!(Core, store_reads, "reads sent to the store, retries and refreshes included"),
+    metric!(Core, store_writes, "writes sent to the store, refused ones included"),
+    metric!(Core, store_reads_per_s, "store reads per second",
+        PerSecond, |tally| tally.counts.store_reads as f64 / tally.seconds),
+    metric!(Core, store_writes_per_s, "store writes per second",
+        PerSecond, |tally| tally.counts.store_writes as f64 / tally.seconds),
+    metric!(Core, store_ops_per_s, "store reads and writes per second",
+        PerSecond, |tally| (tally.counts.store_reads + tally.counts.store_writes) as f64 / tally.seconds),
+    metric!(Core, duration_s, "time from the end of the warm-up to the end of arrivals",
+        Seconds, |tally| tally.seconds),
+    metric!(Core, invalidations, "deletes that removed an entry"),
+    metric!(Core, lost_invalidations, "cache actions of writes that failed"),
+    metric!(Core, evictions, "entries removed to make room"),
+    metric!(Core, expirations, "entries removed because their time was up"),
+    metric!(Core, peak_entries, "the most entries held at once"),
+    metric!(Core, touches, "calls that the application makes to the cache or the store"),
+
+    metric!(Writes, stale_age_max_s, "the longest that a served value had been out of date",
+        Seconds, |tally| stale_age(tally, 100)),
+    metric!(Writes, stale_age_p99_s, "99th percentile of that age, among stale reads",
+        Seconds, |tally| stale_age(tally, 99)),
+
+    metric!(Sizes, miss_bytes, "bytes asked for by reads that missed",
+        Bytes, |tally| sized(tally, tally.counts.miss_bytes as f64)),
+    metric!(Sizes, byte_hit_ratio, "bytes of hits as a share of the bytes of all reads",
+        Share, byte_hit_ratio),
+    metric!(Sizes, peak_bytes, "the most bytes held at once",
+        Bytes, |tally| sized(tally, tally.counts.peak_bytes as f64)),
+
+    metric!(Latency, read_latency_mean_s, "mean wait of served reads; a hit waits for nothing",
+        Seconds, |tally| mean_seconds(tally.counts.read_latency.sum(), tally.counts.served)),
+    metric!(Latency, read_latency_p50_s, "median wait of served reads",
+        Seconds, |tally| read_latency(tally, 50)),
+    metric!(Latency, read_latency_p99_s, "99th percentile of the wait of served reads",
+        Seconds, |tally| read_latency(tally, 99)),
+    metric!(Latency, write_latency_mean_s, "mean wait of acknowledged writes",
+        Seconds, write_latency),
+
+    metric!(Overlap, joined_reads, "misses that joined a load in flight"),
+    metric!(Overlap, timeouts, "tries of a load that timed out"),
+    metric!(Overlap, store_refusals, "operations that the store refused"),
+    metric!(Overlap, failed_writes, "writes that the store refused, and that changed nothing"),
+    metric!(Overlap, peak_store_backlog, "the most operations waiting or in service at once"),
+
+    metric!(WriteBehind, lost_writes, "acknowledged writes newer than the store's value when a restart wiped them"),
+
+    metric!(Incidents, recovery_s, "time from the end of the last incident until reads are served as before; empty if never",
+        Seconds, |tally| tally.recovery_seconds),
+
+    metric!(Layers, cache_hits, "hits in the cache behind the layers",
+        Count, |tally| (tally.counts.hits - tally.counts.layer_hits.iter().sum::<u64>()) as f64),
+
+    metric!(MissCauses, misses_cold, "misses of a key not stored since the start, or since a restart"),
+    metric!(MissCauses, misses_expired, "misses of a key whose entry had expired"),
+    metric!(MissCauses, misses_evicted, "misses of a key that was evicted, or did not fit"),
+    metric!(MissCauses, misses_invalidated, "misses of a key whose entry a write had deleted"),
+    metric!(MissCauses, misses_fault, "misses because the cache failed or was unreachable"),
+];
+
+fn share(tally: &Tally, count: u64) -> f64 {
+    count as f64 / tally.counts.reads as f64
+}
+
+fn sized(tally: &Tally, value: f64) -> f64 {
+    if tally.has_sizes { value } else { f64::NAN }
+}
+
+fn byte_hit_ratio(Tally { counts, .. }: &Tally) -> f64 {
+    counts.hit_bytes as f64 / (counts.hit_bytes + counts.miss_bytes + counts.failed_bytes) as f64
+}
+
+fn mean_seconds(nanos: f64, count: u64) -> f64 {
+    nanos / count as f64 / SECOND as f64
+}
+
+fn stale_age(Tally { counts, .. }: &Tally, percent: u64) -> f64 {
+    to_seconds(counts.stale_age.percentile(percent, counts.stale_reads))
+}
+
+fn read_latency(Tally { counts, .. }: &Tally, percent: u64) -> f64 {
+    match counts.served {
+        0 => f64::NAN,
+        served => to_seconds(counts.read_latency.percentile(percent, served)),
+    }
+}
+
+fn write_latency(Tally { counts, .. }: &Tally) -> f64 {
+    mean_seconds(counts.write_latency_sum as f64, counts.writes - counts.failed_writes)
+}

@@ -1,0 +1,79 @@
+//! Quantiles of durations, to within 0.4%.
+//!
+//! It is sparse, since a timeline needs one for every window, and it answers with a value that
+//! was really seen, so that a fixed latency comes out exactly.
+
+use crate::hash::KeyMap;
+use crate::time::Nanos;
+
+/// Each doubling of the value is split into 2 to this power buckets.
+const PRECISION_BITS: u32 = 8;
+
+#[derive(Clone, Default)]
+pub struct Histogram {
+    buckets: KeyMap<Bucket>,
+    sum: u128,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    count: u64,
+    largest: Nanos,
+}
+
+impl Histogram {
+    #[inline]
+    pub fn record(&mut self, value: Nanos) {
+        self.sum += u128::from(value);
+        self.add(Bucket { count: 1, largest: value });
+    }
+
+    #[inline]
+    fn add(&mut self, added: Bucket) {
+        let dropped_bits = (added.largest | 1).ilog2().saturating_sub(PRECISION_BITS);
+        let number = (u64::from(dropped_bits) << PRECISION_BITS) + (added.largest >> dropped_bits);
+        let bucket = self.buckets.entry(number).or_default();
+        bucket.count += added.count;
+        bucket.largest = bucket.largest.max(added.largest);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.sum += other.sum;
+        other.buckets.values().for_each(|&bucket| self.add(bucket));
+    }
+
+    pub fn sum(&self) -> f64 {
+        self.sum as f64
+    }
+
+    /// The value that `percent` of `population` values do not exceed. Those of them that were not
+    /// recorded are zeros.
+    pub fn percentile(&self, percent: u64, population: u64) -> Nanos {
+        let mut buckets: Vec<Bucket> = self.buckets.values().copied().collect();
+        buckets.sort_unstable_by_key(|bucket| bucket.largest);
+        let mut above = population - (population * percent).div_ceil(100);
+        for bucket in buckets.iter().rev() {
+            match above.checked_sub(bucket.count) {
+                Some(rest) => above = rest,
+                None => return bucket.largest,
+            }
+        }
+        0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_close_and_count_the_zeros() {
+        let mut histogram = Histogram::default();
+        (1..=100_000).for_each(|value| histogram.record(value * 1000));
+        let median = histogram.percentile(50, 100_000) as f64;
+        assert!((1.0..1.004).contains(&(median / 50e6)));
+        assert_eq!(histogram.percentile(100, 100_000), 100_000_000);
+        assert_eq!(histogram.percentile(50, 200_000), 0);
+        assert_eq!(histogram.percentile(50, 199_999), 1000);
+    }
+}

@@ -1,0 +1,11 @@
+//! Counting what happens in a run, and the metrics that follow from the counts.
+
+mod catalogue;
+mod histogram;
+mod recorder;
+mod recovery;
+mod tally;
+
+pub use catalogue::{Group, METRICS, Metric, MetricId};
+pub use recorder::{Period, Recorder, RecorderConfig, Recording, TimelineConfig};
+pub use tally::Counts;

@@ -1,0 +1,219 @@
+//! Charges each count to the time when its request arrived.
+//!
+//! Time is cut into periods: at the end of the warm-up, at each window of the timeline, and at
+//! each second of a recovery. A period stays open while work that began in it is in flight. Then
+//! it is added to the totals and dropped, so memory does not grow with the length of the run.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::recovery::Recovery;
+use super::tally::Tally;
+use super::{Counts, MetricId};
+use crate::time::{NEVER, Nanos, to_seconds};
+
+#[derive(Clone, Debug, Default)]
+pub struct RecorderConfig {
+    pub timeline: Option<TimelineConfig>,
+    pub has_sizes: bool,
+    /// The read rate, where reads arrive evenly: it gives the exact duration.
+    pub even_rate: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TimelineConfig {
+    pub every: Nanos,
+    pub most_windows: u64,
+    /// `None` is a metric that this run lacks, such as the hits of another case's layer.
+    pub metrics: Vec<Option<MetricId>>,
+}
+
+/// The metrics of one run. NaN or infinity stands for undefined.
+#[derive(Clone, Default)]
+pub struct Recording {
+    /// In the order of [`MetricId::all`].
+    pub totals: Vec<f64>,
+    /// A column for each of the timeline's metrics.
+    pub timeline: Vec<Vec<f64>>,
+}
+
+/// Numbers a period. It wraps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Period(u32);
+
+#[derive(Default)]
+struct OpenPeriod {
+    start: Nanos,
+    is_counted: bool,
+    /// Pieces of work in flight that will still add to it.
+    holds: u64,
+    counts: Counts,
+}
+
+pub struct Recorder {
+    config: RecorderConfig,
+    period: Period,
+    current: OpenPeriod,
+    earlier: VecDeque<OpenPeriod>,
+    next_boundary: Nanos,
+    warmup_end: Nanos,
+    total: Counts,
+    window_start: Nanos,
+    window: Counts,
+    timeline: Vec<Vec<f64>>,
+    recovery: Option<Recovery>,
+}
+
+impl Recorder {
+    /// `warmup_end` is [`NEVER`] until it is known. `incidents` spans all of them.
+    pub fn new(config: RecorderConfig, warmup_end: Nanos, incidents: Option<Range<Nanos>>) -> Self {
+        let columns = config.timeline.as_ref().map_or(0, |timeline| timeline.metrics.len());
+        let mut recorder = Self {
+            config,
+            period: Period(0),
+            current: OpenPeriod { is_counted: warmup_end == 0, ..OpenPeriod::default() },
+            earlier: VecDeque::new(),
+            next_boundary: NEVER,
+            warmup_end,
+            total: Counts::default(),
+            window_start: 0,
+            window: Counts::default(),
+            timeline: vec![Vec::new(); columns],
+            recovery: incidents.map(Recovery::new),
+        };
+        recorder.find_next_boundary(0);
+        recorder
+    }
+
+    #[inline(always)]
+    pub fn period(&self) -> Period {
+        self.period
+    }
+
+    #[inline(always)]
+    pub fn is_warming_up(&self) -> bool {
+        !self.current.is_counted
+    }
+
+    pub fn end_warmup_at(&mut self, time: Nanos) {
+        self.warmup_end = time;
+        self.next_boundary = self.next_boundary.min(time);
+    }
+
+    #[inline(always)]
+    pub fn current(&mut self) -> &mut Counts {
+        &mut self.current.counts
+    }
+
+    /// The counts of the current period, or of an earlier one that is held.
+    #[inline(always)]
+    pub fn of(&mut self, period: Period) -> &mut Counts {
+        &mut self.open(period).counts
+    }
+
+    #[inline(always)]
+    pub fn hold(&mut self, period: Period) {
+        self.open(period).holds += 1;
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self, period: Period) {
+        self.open(period).holds -= 1;
+    }
+
+    #[inline(always)]
+    fn open(&mut self, period: Period) -> &mut OpenPeriod {
+        if period == self.period {
+            return &mut self.current;
+        }
+        let index = self.earlier.len() - self.period.0.wrapping_sub(period.0) as usize;
+        &mut self.earlier[index]
+    }
+
+    #[inline(always)]
+    pub fn next_boundary(&self) -> Nanos {
+        self.next_boundary
+    }
+
+    /// Whether the timeline may reach as far as `time`.
+    pub fn has_room_until(&self, time: Nanos) -> bool {
+        self.config.timeline.as_ref().is_none_or(|limit| time / limit.every <= limit.most_windows)
+    }
+
+    /// Starts the period at the next boundary. No request arrives before `next_arrival`.
+    pub fn begin_period(&mut self, next_arrival: Nanos) {
+        let start = self.next_boundary;
+        let next =
+            OpenPeriod { start, is_counted: start >= self.warmup_end, ..OpenPeriod::default() };
+        self.earlier.push_back(std::mem::replace(&mut self.current, next));
+        self.period.0 = self.period.0.wrapping_add(1);
+        self.find_next_boundary(next_arrival);
+        while let Some(settled) = self.earlier.pop_front_if(|period| period.holds == 0) {
+            self.settle(&settled);
+        }
+    }
+
+    fn find_next_boundary(&mut self, next_arrival: Nanos) {
+        let start = self.current.start;
+        let boundaries = [
+            self.is_warming_up().then_some(self.warmup_end),
+            self.config
+                .timeline
+                .as_ref()
+                .map(|timeline| (start / timeline.every + 1) * timeline.every),
+            self.recovery.as_ref().map(|recovery| recovery.next_boundary(start, next_arrival)),
+        ];
+        self.next_boundary = boundaries.into_iter().flatten().min().unwrap_or(NEVER);
+    }
+
+    fn settle(&mut self, period: &OpenPeriod) {
+        debug_assert_eq!(period.holds, 0);
+        debug_assert_eq!(period.counts.reads, period.counts.served + period.counts.unserved);
+        if period.is_counted {
+            self.total.merge(&period.counts);
+            self.recovery
+                .iter_mut()
+                .for_each(|recovery| recovery.add(period.start, &period.counts));
+        }
+        if let Some(timeline) = &self.config.timeline {
+            if period.start - self.window_start >= timeline.every {
+                self.close_window(period.start);
+            }
+            self.window.merge(&period.counts);
+        }
+    }
+
+    fn close_window(&mut self, end: Nanos) {
+        let counts = std::mem::take(&mut self.window);
+        let tally = self.tally(counts, to_seconds(end - self.window_start), f64::NAN);
+        let metrics = self.config.timeline.iter().flat_map(|timeline| &timeline.metrics);
+        for (column, metric) in self.timeline.iter_mut().zip(metrics) {
+            column.push(metric.map_or(f64::NAN, |metric| metric.of(&tally)));
+        }
+        self.window_start = end;
+    }
+
+    fn tally(&self, counts: Counts, seconds: f64, recovery_seconds: f64) -> Tally {
+        Tally { counts, seconds, recovery_seconds, has_sizes: self.config.has_sizes }
+    }
+
+    /// `end` is the end of arrivals, if they had times. No work is in flight.
+    pub fn finish(mut self, end: Option<Nanos>) -> Recording {
+        self.earlier.push_back(std::mem::take(&mut self.current));
+        while let Some(period) = self.earlier.pop_front() {
+            self.settle(&period);
+        }
+        if let Some(end) = end {
+            self.close_window(end);
+        }
+        let seconds = match self.config.even_rate {
+            Some(rate) => self.total.reads as f64 / rate,
+            None => end.map_or(f64::NAN, |end| to_seconds(end - self.warmup_end)),
+        };
+        let recovery_seconds = self.recovery.take().map_or(f64::NAN, Recovery::seconds);
+        let counts = std::mem::take(&mut self.total);
+        let tally = self.tally(counts, seconds, recovery_seconds);
+        let totals = MetricId::all().map(|metric| metric.of(&tally)).collect();
+        Recording { totals, timeline: self.timeline }
+    }
+}

@@ -1,0 +1,218 @@
+//! Plays runs in parallel. Those that share a workload are fed from one pass over it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Progress;
+use crate::cache::{Capacity, Eviction, NextReads};
+use crate::engine::{self, Measured, Simulation};
+use crate::error::{Error, Result};
+use crate::scenario::{Requests, Run};
+use crate::workload::{Origin, Request, Source, Workload, next_reads};
+
+/// Requests in a block. One run on one thread takes blocks that stay in the processor's cache.
+const SOLO_BLOCK: usize = 1 << 11;
+/// Large enough to be worth handing to another thread.
+const PIPELINED_BLOCK: usize = 1 << 15;
+/// Large enough that a run's tables are warm for most of it, after another run had its turn.
+const SHARED_BLOCK: usize = 1 << 18;
+/// The memory that the runs of one pass may be expected to take. More runs make more passes.
+const PASS_BYTES: u64 = 512 << 20;
+
+/// The results in the order of `runs`, and the workloads' notes.
+pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<String>)> {
+    let groups = groups(runs);
+    let has_spare_threads =
+        groups.len() < 2 * rayon::current_num_threads() && rayon::current_num_threads() > 1;
+    let play = |members: &Vec<usize>| match &runs[members[0]].requests {
+        Requests::Script(script) => {
+            let measured = engine::walk_through(&runs[members[0]].design, script);
+            (context.progress)(1.0);
+            Ok((vec![measured.map_err(|error| (context.blame)(members[0], error))?], Vec::new()))
+        }
+        Requests::Workload(workload) => {
+            Group::new(workload, runs, members, has_spare_threads, context)?.play(members)
+        }
+    };
+    let played: Vec<_> = groups.par_iter().with_max_len(1).map(play).collect::<Result<_>>()?;
+
+    let mut results = vec![Measured::default(); runs.len()];
+    let mut all_notes = Vec::new();
+    for (members, (measured, notes)) in groups.iter().zip(played) {
+        members.iter().zip(measured).for_each(|(&index, measured)| results[index] = measured);
+        all_notes.extend(notes);
+    }
+    Ok((results, all_notes))
+}
+
+pub struct Context<'a> {
+    /// Is told of progress in runs.
+    pub progress: Progress<'a>,
+    /// Says which run an error is about.
+    pub blame: &'a (dyn Fn(usize, Error) -> Error + Sync),
+}
+
+/// The indexes of the runs, gathered by the requests that they see.
+pub fn groups(runs: &[Run]) -> Vec<Vec<usize>> {
+    let mut known = HashMap::new();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, run) in runs.iter().enumerate() {
+        let group = match &run.requests {
+            Requests::Workload(workload) => {
+                *known.entry(workload.identity()).or_insert(groups.len())
+            }
+            Requests::Script(_) => groups.len(),
+        };
+        groups.resize(groups.len().max(group + 1), Vec::new());
+        groups[group].push(index);
+    }
+    groups
+}
+
+struct Group<'a> {
+    workload: Workload,
+    runs: &'a [Run],
+    next_reads: NextReads,
+    block: usize,
+    context: &'a Context<'a>,
+}
+
+impl<'a> Group<'a> {
+    fn new(
+        workload: &Workload,
+        runs: &'a [Run],
+        members: &[usize],
+        has_spare_threads: bool,
+        context: &'a Context,
+    ) -> Result<Self> {
+        let members = || members.iter().map(|&index| &runs[index]);
+        let mut workload = workload.clone();
+        if let Origin::Trace(trace) = &mut workload.origin {
+            trace.exact_times = members().any(|run| {
+                matches!(&run.requests, Requests::Workload(Workload { origin: Origin::Trace(own), .. }) if own.exact_times)
+            });
+        }
+        let needs_future = members().any(|run| run.design.cache.eviction == Eviction::Optimal);
+        let next_reads = needs_future.then(|| next_reads(&workload)).transpose()?.map(Arc::new);
+        let block = match (members().len(), has_spare_threads) {
+            (1, false) => SOLO_BLOCK,
+            (1, true) => PIPELINED_BLOCK,
+            _ => SHARED_BLOCK,
+        };
+        Ok(Self { workload, runs, next_reads, block, context })
+    }
+
+    fn start(&self, index: usize) -> Box<dyn Simulation> {
+        engine::start(&self.runs[index].design, self.next_reads.clone())
+    }
+
+    fn play(&self, mut members: &[usize]) -> Result<(Vec<Measured>, Vec<String>)> {
+        let mut results = Vec::new();
+        loop {
+            let mut source = self.workload.open()?;
+            let mut block = Vec::new();
+            let more = source.fill(&mut block, self.block)?;
+            // If one block holds it all, runs start only when their turn comes, and take no room.
+            let (pass, rest) =
+                members.split_at(if more { self.pass_size(members) } else { members.len() });
+            let mut started: Vec<_> =
+                pass.iter().map(|&index| (index, more.then(|| self.start(index)))).collect();
+            let done =
+                if more { self.stream(&mut *source, &mut block, &mut started)? } else { 0.0 };
+            let end = source.end_time();
+            let finish = |(index, simulation): (usize, Option<Box<dyn Simulation>>)| {
+                let mut simulation = simulation.unwrap_or_else(|| self.start(index));
+                let measured = simulation.feed(&block).and_then(|()| simulation.finish(end));
+                (self.context.progress)(1.0 - done);
+                measured.map_err(|error| (self.context.blame)(index, error))
+            };
+            results.extend(
+                started.into_par_iter().with_max_len(1).map(finish).collect::<Result<Vec<_>>>()?,
+            );
+            if rest.is_empty() {
+                return Ok((results, source.notes()));
+            }
+            members = rest;
+        }
+    }
+
+    /// Feeds all but the last block, which it leaves in `block`. Returns the progress it reported.
+    fn stream(
+        &self,
+        source: &mut dyn Source,
+        block: &mut Vec<Request>,
+        started: &mut [Started],
+    ) -> Result<f64> {
+        let mut next = Vec::new();
+        let mut done = 0.0;
+        loop {
+            let feed = |(index, simulation): &mut Started| {
+                let fed = simulation.iter_mut().try_for_each(|simulation| simulation.feed(block));
+                fed.map_err(|error| (self.context.blame)(*index, error))
+            };
+            let more = if self.block == SOLO_BLOCK {
+                started.iter_mut().try_for_each(feed)?;
+                block.clear();
+                source.fill(block, self.block)?
+            } else {
+                next.clear();
+                let feed_all = || started.par_iter_mut().with_max_len(1).try_for_each(feed);
+                let (fed, more) = rayon::join(feed_all, || source.fill(&mut next, self.block));
+                std::mem::swap(block, &mut next);
+                fed.and(more)?
+            };
+            if !more {
+                return Ok(done);
+            }
+            let reached = source.progress();
+            if reached > done + 0.002 {
+                (self.context.progress)((reached - done) * started.len() as f64);
+                done = reached;
+            }
+        }
+    }
+
+    /// How many of these runs to hold in memory at once.
+    fn pass_size(&self, members: &[usize]) -> usize {
+        let mut bytes = 0;
+        let fitting = members.iter().take_while(|&&index| {
+            bytes += expected_bytes(&self.runs[index], &self.workload);
+            bytes <= PASS_BYTES
+        });
+        let threads = rayon::current_num_threads();
+        fitting.count().max(1).next_multiple_of(threads).min(members.len())
+    }
+}
+
+type Started = (usize, Option<Box<dyn Simulation>>);
+
+/// A rough guess at a run's memory.
+fn expected_bytes(Run { design, expected_requests, .. }: &Run, workload: &Workload) -> u64 {
+    const PER_ENTRY: f64 = 100.0;
+    const UNKNOWN_KEYS: f64 = 1e6;
+    const USUAL_VALUE_BYTES: f64 = 256.0;
+    const BACKLOG_BYTES: f64 = 64e6;
+    let known_keys = workload
+        .distinct_keys()
+        .map(|keys| keys as f64)
+        .into_iter()
+        .chain(*expected_requests)
+        .reduce(f64::min);
+    let keys = known_keys.unwrap_or(UNKNOWN_KEYS);
+    let entries = |capacity| match capacity {
+        Capacity::Entries(entries) => (entries as f64).min(known_keys.unwrap_or(f64::MAX)),
+        Capacity::Bytes(bytes) => (bytes as f64 / USUAL_VALUE_BYTES).min(keys),
+        Capacity::Unlimited => keys,
+    };
+    let layers = design
+        .layers
+        .iter()
+        .map(|layer| layer.instances as f64 * (10.0 + entries(layer.cache.capacity)));
+    let history = if design.cache.keeps_history { keys / 4.0 } else { 0.0 };
+    let can_back_up = design.store.workers.is_some() && design.store.queue.is_none();
+    let all_entries = 100.0 + entries(design.cache.capacity) + layers.sum::<f64>() + history;
+    (all_entries * PER_ENTRY + if can_back_up { BACKLOG_BYTES } else { 0.0 }).min(PASS_BYTES as f64)
+        as u64
+}

@@ -1,0 +1,167 @@
+//! Measures rows: runs each one's repeats, and takes their mean and its interval.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::Progress;
+use super::execute::{Context, execute};
+use crate::engine::{Measured, StepRecord};
+use crate::error::{Error, Result};
+use crate::metrics::Recording;
+use crate::scenario::{Point, Requests, Run, Scenario};
+use crate::time::{Nanos, to_seconds};
+
+#[derive(Clone)]
+pub struct Measurement {
+    pub searched: Option<f64>,
+    pub layer_names: Vec<String>,
+    pub mean: Recording,
+    /// Half the width of each mean's 95% interval, where there are repeats.
+    pub interval: Option<Recording>,
+    pub window: Nanos,
+    /// Of a walk-through: when each step was, and what came of it.
+    pub steps: Vec<(Nanos, StepRecord)>,
+}
+
+pub struct Measurer<'a> {
+    pub scenario: &'a Scenario,
+    progress: Progress<'a>,
+    pub runs: u64,
+    pub requests: u64,
+    pub notes: Vec<String>,
+    /// Student's t for each number of repeats.
+    critical_values: HashMap<usize, f64>,
+}
+
+impl<'a> Measurer<'a> {
+    pub fn new(scenario: &'a Scenario, progress: Progress<'a>) -> Self {
+        Self {
+            scenario,
+            progress,
+            runs: 0,
+            requests: 0,
+            notes: Vec::new(),
+            critical_values: HashMap::new(),
+        }
+    }
+
+    /// `share` is how much of the scenario's work these points are.
+    pub fn measure(&mut self, points: &[Point], share: f64) -> Result<Vec<Measurement>> {
+        let (runs, owners) = self.scenario.runs_at(points)?;
+        let progress = |done: f64| (self.progress)(done * share / runs.len() as f64);
+        let blame = |index: usize, error: Error| {
+            error.within(&self.scenario.grid.label(points[owners[index]].row))
+        };
+        let (results, notes) = execute(&runs, &Context { progress: &progress, blame: &blame })?;
+        notes.into_iter().for_each(|note| self.note(note));
+
+        let mut results = results.into_iter();
+        let mut first = 0;
+        let measure = |point: &Point| {
+            let run = &runs[first];
+            first += run.repeats as usize;
+            self.summarize(
+                run,
+                results.by_ref().take(run.repeats as usize).collect(),
+                point.searched,
+            )
+        };
+        Ok(points.iter().map(measure).collect())
+    }
+
+    fn note(&mut self, note: String) {
+        const MOST_NOTES: usize = 50;
+        if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    fn summarize(
+        &mut self,
+        run: &Run,
+        mut repeats: Vec<Measured>,
+        searched: Option<f64>,
+    ) -> Measurement {
+        self.runs += repeats.len() as u64;
+        self.requests += repeats.iter().map(|measured| measured.requests).sum::<u64>();
+        for incident in &run.design.incidents {
+            if repeats.iter().any(|measured| measured.end.is_some_and(|end| incident.start > end)) {
+                let (kind, at) = (incident.kind.name(), to_seconds(incident.start));
+                self.note(format!("The {kind} at {at} s comes after the last request."));
+            }
+        }
+        let steps = match &run.requests {
+            Requests::Script(script) => {
+                script.steps.iter().map(|step| step.time).zip(repeats[0].steps.drain(..)).collect()
+            }
+            Requests::Workload(_) => Vec::new(),
+        };
+        let recordings: Vec<Recording> =
+            repeats.into_iter().map(|measured| measured.recording).collect();
+        let (mean, interval) = match <[Recording; 1]>::try_from(recordings) {
+            Ok([only]) => (only, None),
+            Err(several) => self.average(&several),
+        };
+        let window = run.design.recorder.timeline.as_ref().map_or(0, |timeline| timeline.every);
+        Measurement {
+            searched,
+            layer_names: run.design.layer_names(),
+            mean,
+            interval,
+            window,
+            steps,
+        }
+    }
+
+    fn average(&mut self, repeats: &[Recording]) -> (Recording, Option<Recording>) {
+        let critical = *self.critical_values.entry(repeats.len()).or_insert_with(|| {
+            StudentsT::new(0.0, 1.0, repeats.len() as f64 - 1.0)
+                .expect("two repeats or more")
+                .inverse_cdf(0.975)
+        });
+        let estimate = |series: &dyn Fn(&Recording) -> &[f64]| -> (Vec<f64>, Vec<f64>) {
+            // Repeats of a length in reads end at different times; keep the windows that all have.
+            let length = repeats.iter().map(|repeat| series(repeat).len()).min().unwrap_or(0);
+            (0..length)
+                .map(|at| {
+                    mean_and_interval(repeats.iter().map(|repeat| series(repeat)[at]), critical)
+                })
+                .unzip()
+        };
+        let totals = estimate(&|repeat| &repeat.totals);
+        let columns = 0..repeats[0].timeline.len();
+        let timeline: (Vec<_>, Vec<_>) =
+            columns.map(|column| estimate(&|repeat| &repeat.timeline[column])).unzip();
+        (
+            Recording { totals: totals.0, timeline: timeline.0 },
+            Some(Recording { totals: totals.1, timeline: timeline.1 }),
+        )
+    }
+}
+
+/// If any value is undefined, so are both results.
+fn mean_and_interval(
+    values: impl ExactSizeIterator<Item = f64> + Clone,
+    critical: f64,
+) -> (f64, f64) {
+    let count = values.len() as f64;
+    // Summing from the first value keeps the interval of equal values at exactly 0.
+    let first = values.clone().next().unwrap_or(f64::NAN);
+    let mean = first + values.clone().map(|value| value - first).sum::<f64>() / count;
+    let variance = values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0);
+    (mean, critical * (variance / count).sqrt())
+}
+
+impl Scenario {
+    /// Every repeat of every point in turn, and for each the index of its point.
+    pub(super) fn runs_at(&self, points: &[Point]) -> Result<(Vec<Run>, Vec<usize>)> {
+        let firsts: Vec<Run> =
+            points.par_iter().map(|&point| self.run_at(point)).collect::<Result<_>>()?;
+        let repeats = |(owner, run): (usize, Run)| {
+            (0..run.repeats).map(move |repeat| (run.repeated(repeat), owner))
+        };
+        Ok(firsts.into_iter().enumerate().flat_map(repeats).unzip())
+    }
+}

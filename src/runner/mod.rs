@@ -1,0 +1,84 @@
+//! Runs a scenario: its runs in parallel, then its tables and its expectations.
+
+mod execute;
+mod measure;
+mod search;
+mod size;
+mod step_cells;
+mod tabulate;
+mod verdicts;
+
+use std::path::Path;
+
+pub use size::Size;
+
+use crate::error::Result;
+use crate::scenario::{Point, Scenario};
+use crate::table::Outcome;
+use measure::Measurer;
+use tabulate::tabulate;
+
+/// Is told each further share of the work that gets done. The shares add up to about 1.
+pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
+
+/// The name that the output files of the scenario at `path` take.
+pub fn output_name(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Scenario {
+    /// Runs every row, in parallel on the current `rayon` thread pool. The results are the same
+    /// with any number of threads.
+    pub fn run(&self) -> Result<Outcome, crate::Error> {
+        self.run_with_progress(&|_| {})
+    }
+
+    pub(crate) fn run_with_progress(&self, progress: Progress) -> Result<Outcome> {
+        self.outcome(progress).map_err(|error| error.in_file(&self.source.path))
+    }
+
+    fn outcome(&self, progress: Progress) -> Result<Outcome> {
+        let mut measurer = Measurer::new(self, progress);
+        let mut verdicts = Vec::new();
+        let mut rows = match self.grid.search.as_ref().zip(self.plan.such_that.as_ref()) {
+            Some((search, such_that)) => {
+                let (rows, verdict) = search::run(&mut measurer, search, such_that)?;
+                verdicts.push(verdict);
+                rows
+            }
+            None => {
+                let points: Vec<_> =
+                    (0..self.grid.rows()).map(|row| Point { row, searched: None }).collect();
+                measurer.measure(&points, 1.0)?.into_iter().map(Some).collect()
+            }
+        };
+        let table = tabulate(self, &mut rows, false)?;
+        let timeline =
+            self.plan.timeline.is_some().then(|| tabulate(self, &mut rows, true)).transpose()?;
+        let found_nothing = rows.iter().any(Option::is_none);
+        for check in &self.plan.checks {
+            let checked = timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&table);
+            let verdict = verdicts::judge(self, check, checked);
+            // A `--set` or a fruitless search may rightly take an expectation's rows away.
+            if verdict.checked_rows == 0 && self.grid.overrides.is_empty() && !found_nothing {
+                return Err(check.matches_no_row());
+            }
+            verdicts.push(verdict);
+        }
+        Ok(Outcome {
+            name: output_name(&self.source.path),
+            title: self.title.clone(),
+            description: self.description.clone(),
+            source: self.source.text.clone(),
+            overrides: self.grid.overrides.iter().map(|set| set.text.clone()).collect(),
+            table: table.table,
+            timeline: timeline.map(|timeline| timeline.table),
+            verdicts,
+            notes: measurer.notes,
+            charts: self.plan.charts.clone(),
+            incidents: self.survey.incidents.clone(),
+            runs: measurer.runs,
+            requests: measurer.requests,
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! The rows of a scenario: every point of the sweep, with every case.
+
+use super::assignment::Assignments;
+use super::document::Document;
+use super::search::Search;
+use super::settings::{Formula, Key, Raw};
+use super::sweep::{self, Axis, check_runs};
+use super::syntax::{Node, Span};
+use super::target::Target;
+use super::values::Values;
+use super::vars::Vars;
+use crate::error::Result;
+
+pub struct Grid {
+    file: Assignments,
+    pub cases: Vec<Case>,
+    pub axes: Vec<Axis>,
+    pub overrides: Vec<Override>,
+    pub search: Option<Search>,
+    /// Where to point when a setting is missing.
+    pub whole: Span,
+}
+
+pub struct Case {
+    pub name: String,
+    assignments: Assignments,
+}
+
+/// One `--set`.
+pub struct Override {
+    pub text: String,
+    pub path: String,
+    assignments: Assignments,
+}
+
+/// A row, and the value that its search is trying.
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub row: usize,
+    pub searched: Option<f64>,
+}
+
+impl Grid {
+    pub fn read(document: &Document, overrides: &[String]) -> Result<Self> {
+        let file = document.assignments()?;
+        let read_override = |text: &String| {
+            let (path, assignments) = Assignments::from_override(text, &file)?;
+            Ok(Override { text: text.clone(), path, assignments })
+        };
+        let overrides: Vec<_> = overrides.iter().map(read_override).collect::<Result<_>>()?;
+        let levels: Vec<_> =
+            [&file].into_iter().chain(overrides.iter().map(|set| &set.assignments)).collect();
+        let number = |raw: &Raw| sweep::number_with(&levels, raw);
+        let mut grid = Self {
+            axes: document
+                .get("sweep")
+                .map_or(Ok(Vec::new()), |node| sweep::read(node, &file, &number))?,
+            search: document.get("search").map(|node| Search::read(node, &file)).transpose()?,
+            cases: Vec::new(),
+            whole: document.subject().clone(),
+            file,
+            overrides,
+        };
+        if let Some(search) = grid.search.as_ref().filter(|search| grid.is_swept(&search.target)) {
+            return Err(search
+                .span
+                .error(format!("`{}` cannot be both swept and searched", search.target)));
+        }
+        let mut names = std::collections::HashSet::new();
+        for node in document.tables("case")? {
+            let case = grid.read_case(node)?;
+            if !names.insert(case.name.clone()) {
+                return Err(node.span.error(format!("two cases are named `{}`", case.name)));
+            }
+            grid.cases.push(case);
+            check_runs(grid.rows() as f64, &node.span)?;
+        }
+        grid.apply_overrides();
+        Ok(grid)
+    }
+
+    fn is_swept(&self, target: &Target) -> bool {
+        self.axes.iter().any(|axis| axis.target.clashes_with(target))
+    }
+
+    fn read_case(&self, node: &Node) -> Result<Case> {
+        let (names, settings): (Vec<_>, Vec<_>) =
+            node.table()?.iter().partition(|field| field.name == Key::CaseName.name());
+        let assignments = Assignments::read(settings, &[Key::CaseName.name()])?;
+        let name =
+            names.first().ok_or_else(|| node.span.error("this case has no `name`"))?.node.text()?;
+        let swept = self.axes.iter().map(|axis| (&axis.target, "swept"));
+        for (target, how) in
+            swept.chain(self.search.iter().map(|search| (&search.target, "searched")))
+        {
+            if let Some(assignment) = assignments.clash_with(target) {
+                let message =
+                    format!("a case cannot set `{}`, since `{target}` is {how}", assignment.target);
+                return Err(assignment.key_span.error(message));
+            }
+        }
+        Ok(Case { name: name.to_owned(), assignments })
+    }
+
+    /// A `--set` pins an axis to one point, and settles a search.
+    fn apply_overrides(&mut self) {
+        for set in &self.overrides {
+            let is_set = |target: &Target| set.assignments.clash_with(target).is_some();
+            self.search.take_if(|search| is_set(&search.target));
+            self.axes.retain_mut(|axis| {
+                if is_set(&axis.target) {
+                    axis.points = vec![Assignments::default()];
+                }
+                !is_set(&axis.target) || axis.target.to_string() == set.path
+            });
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.axes.iter().map(|axis| axis.points.len()).product::<usize>() * self.cases_per_point()
+    }
+
+    pub fn cases_per_point(&self) -> usize {
+        self.cases.len().max(1)
+    }
+
+    pub fn case_of(&self, row: usize) -> Option<&Case> {
+        self.cases.get(row % self.cases_per_point())
+    }
+
+    pub fn case_named(&self, node: &Node) -> Result<usize> {
+        let name = node.text()?;
+        let names = || self.cases.iter().map(|case| &case.name);
+        let unknown =
+            || node.span.error(format!("no case is named `{name}`")).suggest(name, names());
+        names().position(|known| known == name).ok_or_else(unknown)
+    }
+
+    /// The row's point on each axis.
+    fn sweep_point(&self, row: usize) -> Vec<&Assignments> {
+        let mut rest = row / self.cases_per_point();
+        let next = |axis: &'_ Axis| {
+            let index = rest % axis.points.len();
+            rest /= axis.points.len();
+            index
+        };
+        let indexes: Vec<usize> = self.axes.iter().rev().map(next).collect();
+        self.axes
+            .iter()
+            .zip(indexes.into_iter().rev())
+            .map(|(axis, index)| &axis.points[index])
+            .collect()
+    }
+
+    fn levels(&self, row: usize) -> Vec<&Assignments> {
+        let mut levels = vec![&self.file];
+        levels.extend(self.case_of(row).map(|case| &case.assignments));
+        levels.extend(self.sweep_point(row));
+        levels.extend(self.overrides.iter().map(|set| &set.assignments));
+        levels
+    }
+
+    /// Hands the point's values to `work`. An error says which row it is about.
+    pub fn with_values<T>(
+        &self,
+        point: Point,
+        work: impl FnOnce(&Values) -> Result<T>,
+    ) -> Result<T> {
+        let searched = self
+            .search
+            .as_ref()
+            .zip(point.searched)
+            .map(|(search, value)| search.assignments(value));
+        let mut levels = self.levels(point.row);
+        levels.extend(&searched);
+        Values::new(&levels, &self.whole)
+            .and_then(|values| work(&values))
+            .map_err(|error| error.within(&self.label(point.row)))
+    }
+
+    /// The ends of the row's search.
+    pub fn search_range(&self, search: &Search, row: usize) -> Result<[f64; 2]> {
+        let levels = self.levels(row);
+        let vars = Vars::new(levels.iter().flat_map(|level| &level.all))?;
+        match [vars.number(&search.between[0])?, vars.number(&search.between[1])?] {
+            [low, high] if low <= high => Ok([low, high]),
+            _ => Err(search.between_span.error("expected the lower value first: `[low, high]`")),
+        }
+    }
+
+    /// What sets the row apart, such as `case "ttl only", cache.ttl = "5m"`.
+    pub fn label(&self, row: usize) -> String {
+        let case = self.case_of(row).map(|case| format!("case \"{}\"", case.name));
+        let swept =
+            self.sweep_point(row).into_iter().flat_map(|point| &point.all).map(|assignment| {
+                let value = match &assignment.raw {
+                    Raw::Constant(value) => value.cell().to_string(),
+                    Raw::Formula(formula, _) => formula.text.clone(),
+                };
+                format!("{} = {value}", assignment.target)
+            });
+        case.into_iter().chain(swept).collect::<Vec<_>>().join(", ")
+    }
+
+    fn all_levels(&self) -> impl Iterator<Item = &Assignments> {
+        let cases = self.cases.iter().map(|case| &case.assignments);
+        let points = self.axes.iter().flat_map(|axis| &axis.points);
+        [&self.file]
+            .into_iter()
+            .chain(cases)
+            .chain(points)
+            .chain(self.overrides.iter().map(|set| &set.assignments))
+    }
+
+    /// The vars of any row.
+    pub fn vars(&self) -> std::collections::BTreeSet<&str> {
+        let searched = self.search.iter().filter_map(|search| search.target.var());
+        self.all_levels().flat_map(Assignments::vars).chain(searched).collect()
+    }
+
+    /// Refuses a var that is set outside `[vars]` and that nothing uses: it must be a slip.
+    pub fn check_vars<'a>(
+        &'a self,
+        other_formulas: impl Iterator<Item = &'a Formula>,
+    ) -> Result<()> {
+        let assignments = || self.all_levels().flat_map(|level| &level.all);
+        let formulas =
+            assignments().filter_map(|assignment| assignment.raw.formula()).chain(other_formulas);
+        let used = formulas.flat_map(Formula::names).map(|name| name.trim_start_matches("vars."));
+        let known: std::collections::HashSet<_> = used.chain(self.file.vars()).collect();
+        let set = assignments().map(|assignment| (&assignment.target, &assignment.key_span));
+        let searched = self.search.iter().map(|search| (&search.target, &search.span));
+        for (target, span) in set.chain(searched) {
+            if let Some(name) = target.var().filter(|name| !known.contains(name)) {
+                return Err(span
+                    .error(format!("`{name}` is not in `[vars]`, and nothing uses it"))
+                    .suggest(name, self.file.vars()));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! Builds every row's run once before anything runs, to find its faults and its features.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use super::build::{Builder, Requests, Run};
+use super::grid::{Grid, Point};
+use super::settings::Key;
+use super::sweep::check_runs;
+use super::values::Values;
+use crate::engine::{IncidentKind, WriteStrategy};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::metrics::Group;
+use crate::table::Shading;
+use crate::time::to_seconds;
+use crate::workload::{Origin, Workload};
+
+/// What the rows have between them.
+#[derive(Default)]
+pub struct Survey {
+    pub groups: Vec<Group>,
+    pub layer_names: Vec<String>,
+    pub incidents: Vec<Shading>,
+    pub traces: Vec<PathBuf>,
+    pub has_repeats: bool,
+    /// Repeats included. A search makes several of each.
+    pub runs: u64,
+    pub timeline_runs: u64,
+    /// Of all timelines or steps, as far as they can be told beforehand.
+    pub long_rows: u64,
+}
+
+/// A setting may be idle in some rows, such as a `flush_interval` in the cases that do not flush.
+/// It is refused only if it does nothing in any.
+#[derive(Default)]
+pub struct Effects {
+    active: HashSet<(usize, usize)>,
+    idle: BTreeMap<(usize, usize), Error>,
+}
+
+impl Effects {
+    pub fn add(&mut self, values: &Values) {
+        for (assignment, reason) in values.effects() {
+            let place = assignment.key_span.identity();
+            if let Some(reason) = reason {
+                let error = || {
+                    assignment
+                        .key_span
+                        .error(format!("`{}` does not apply: {reason}", assignment.target))
+                };
+                self.idle.entry(place).or_insert_with(error);
+            } else {
+                self.active.insert(place);
+            }
+        }
+    }
+
+    pub fn refuse_idle(self) -> Result<()> {
+        let mut idle = self.idle.into_iter().filter(|(place, _)| !self.active.contains(place));
+        idle.next().map_or(Ok(()), |(_, error)| Err(error))
+    }
+}
+
+impl Survey {
+    pub fn take(grid: &Grid, builder: &Builder) -> Result<Self> {
+        let mut survey = Self::default();
+        let mut effects = Effects::default();
+        for row in 0..grid.rows() {
+            let range =
+                grid.search.as_ref().map(|search| grid.search_range(search, row)).transpose()?;
+            let ends = range.map_or(vec![None], |ends| ends.map(Some).to_vec());
+            for (index, searched) in ends.into_iter().enumerate() {
+                grid.with_values(Point { row, searched }, |values| {
+                    let run = builder.build(values)?;
+                    effects.add(values);
+                    survey.note_features(&run);
+                    if index == 0 { survey.count(&run, values) } else { Ok(()) }
+                })?;
+            }
+        }
+        // A `--set` may rightly leave the file's own settings with nothing to do.
+        if !grid.overrides.is_empty() {
+            effects.idle.retain(|(source, _), _| *source != grid.whole.identity().0);
+        }
+        effects.refuse_idle().map(|()| survey)
+    }
+
+    fn count(&mut self, run: &Run, values: &Values) -> Result<()> {
+        let top = values.top();
+        self.runs += run.repeats;
+        if let Some(repeats) = top.assignment(Key::Repeats) {
+            check_runs(self.runs as f64, &repeats.value_span)?;
+        }
+        if let Requests::Script(script) = &run.requests {
+            self.long_rows += script.steps.len() as u64;
+        }
+        if let Some(timeline) = &run.design.recorder.timeline {
+            self.timeline_runs += run.repeats;
+            let windows = run.expected_end.map_or(1, |end| end.div_ceil(timeline.every));
+            self.long_rows = self.long_rows.saturating_add(windows.saturating_mul(run.repeats));
+        }
+        if self.long_rows > limits::ROWS as u64 {
+            let message = format!(
+                "this makes {} rows or more, and a table may have {}",
+                self.long_rows,
+                limits::ROWS
+            );
+            return Err(top
+                .error(Key::TimelineEvery, message)
+                .help("use longer windows, fewer steps or fewer runs"));
+        }
+        Ok(())
+    }
+
+    fn note_features(&mut self, Run { design, requests, repeats, .. }: &Run) {
+        let (store, strategy) = (&design.store, &design.strategy);
+        let can_overlap = store.has_latency()
+            || strategy.coalesce
+            || store.timeout.is_some()
+            || store.workers.is_some()
+            || design.incidents.iter().any(|incident| incident.kind == IncidentKind::StoreOutage);
+        let groups = [
+            (Group::Core, true),
+            (Group::Writes, design.contents.writes),
+            (Group::Sizes, design.contents.sizes),
+            (Group::Latency, store.has_latency()),
+            (Group::Overlap, can_overlap),
+            (Group::WriteBehind, strategy.write == WriteStrategy::Behind),
+            (Group::Incidents, !design.incidents.is_empty()),
+            (Group::Layers, !design.layers.is_empty()),
+        ];
+        groups
+            .into_iter()
+            .filter(|(_, is_used)| *is_used)
+            .for_each(|(group, _)| add_new(&mut self.groups, &group));
+        design.layers.iter().for_each(|layer| add_new(&mut self.layer_names, &layer.name));
+        for incident in &design.incidents {
+            let seconds = to_seconds(incident.start)..to_seconds(incident.end);
+            if self.incidents.len() < limits::INCIDENTS {
+                add_new(
+                    &mut self.incidents,
+                    &Shading { label: incident.kind.name().to_owned(), seconds },
+                );
+            }
+        }
+        if let Requests::Workload(Workload { origin: Origin::Trace(trace), .. }) = requests {
+            add_new(&mut self.traces, &trace.path);
+        }
+        self.has_repeats |= *repeats > 1;
+    }
+}
+
+fn add_new<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) {
+    if !list.contains(item) {
+        list.push(item.clone());
+    }
+}

@@ -1,0 +1,172 @@
+//! `[sweep]`: the axes, and the values along each.
+
+use super::assignment::{Assignment, Assignments};
+use super::settings::{Kind, Measure, Numeric, Raw, Value};
+use super::syntax::{Data, Field, Node, Span};
+use super::target::Target;
+use super::vars::Vars;
+use crate::error::Result;
+use crate::limits;
+use crate::table::round_to_digits;
+
+const RANGE_FIELDS: [&str; 5] = ["from", "to", "step", "points", "scale"];
+
+pub struct Axis {
+    pub target: Target,
+    pub span: Span,
+    /// A point such as `{ median, p99 }` sets several things.
+    pub points: Vec<Assignments>,
+}
+
+/// The axes, the first in the file first. `vars` are for the ends of ranges.
+pub fn read(
+    node: &Node,
+    file: &Assignments,
+    vars: &dyn Fn(&Raw) -> Result<f64>,
+) -> Result<Vec<Axis>> {
+    let mut reader = Reader { axes: Vec::new(), file, vars, runs: 1 };
+    reader.add_fields("", node.table()?)?;
+    reader.axes.sort_by_key(|axis| axis.span.range.start);
+    Ok(reader.axes)
+}
+
+struct Reader<'a> {
+    axes: Vec<Axis>,
+    file: &'a Assignments,
+    vars: &'a dyn Fn(&Raw) -> Result<f64>,
+    runs: usize,
+}
+
+impl Reader<'_> {
+    fn add_fields(&mut self, prefix: &str, fields: &[Field]) -> Result<()> {
+        for field in fields {
+            let path = self.file.path_of(&format!("{prefix}{}", field.name));
+            let is_range =
+                |fields: &[Field]| fields.iter().any(|field| RANGE_FIELDS.contains(&&*field.name));
+            match (Target::at(&path), &field.node.data) {
+                (target, Data::Table(inner))
+                    if Target::is_parent(&path) && !(target.is_some() && is_range(inner)) =>
+                {
+                    self.add_fields(&format!("{path}."), inner)?;
+                }
+                (Some(target), _) => self.add_axis(target, field)?,
+                (None, _) => return Err(Target::unknown(&path, &field.span, &[])),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_axis(&mut self, target: Target, Field { span, node, .. }: &Field) -> Result<()> {
+        if let Some(earlier) = self.axes.iter().find(|axis| axis.target.clashes_with(&target)) {
+            return Err(
+                span.error(format!("`{target}` cannot be swept beside `{}`", earlier.target))
+            );
+        }
+        let points: Vec<_> = match (&node.data, target.kind()) {
+            (Data::List(items), _) if !items.is_empty() => {
+                let path = target.to_string();
+                let point = |item| {
+                    let mut point = Assignments::default();
+                    point.add(&path, span, item, &[]).map(|()| point)
+                };
+                items.iter().map(point).collect::<Result<_>>()?
+            }
+            (Data::Table(_), Kind::Number(numeric)) => {
+                let point = |number| single(&target, number, span, &node.span);
+                self.range(node, numeric)?.into_iter().map(point).collect()
+            }
+            _ => {
+                return Err(node.expected("a list with at least one value, or `{ from, to, step }`"));
+            }
+        };
+        self.runs = self.runs.saturating_mul(points.len());
+        check_runs(self.runs as f64, span)?;
+        self.axes.push(Axis { target, span: span.clone(), points });
+        Ok(())
+    }
+
+    fn range(&self, node: &Node, numeric: Numeric) -> Result<Vec<f64>> {
+        let fields = node.table()?;
+        if let Some(field) = fields.iter().find(|field| !RANGE_FIELDS.contains(&&*field.name)) {
+            return Err(field
+                .span
+                .error(format!("a range has no `{}`", field.name))
+                .suggest(&field.name, RANGE_FIELDS));
+        }
+        let get = |name| fields.iter().find(|field| field.name == name).map(|field| &field.node);
+        let number = |node, numeric| (self.vars)(&Numeric { word: None, ..numeric }.parse(node)?);
+        let is_log = match get("scale") {
+            Some(scale) => matches!(
+                Kind::Choice(&["linear", "log"]).parse(scale)?,
+                Raw::Constant(Value::Word("log"))
+            ),
+            None => false,
+        };
+        let shape = || {
+            node.expected("`{ from, to, step }` or `{ from, to, points }`, the latter with an optional `scale = \"log\"`")
+        };
+        let (from, to) = get("from").zip(get("to")).ok_or_else(shape)?;
+        let (from, to) = (number(from, numeric)?, number(to, numeric)?);
+
+        let (gaps, gap) = match (get("step"), get("points")) {
+            (Some(step_node), None) if !is_log => {
+                let measure = if numeric.is_whole() { Measure::Any } else { numeric.measure };
+                let step = number(step_node, Numeric::new(measure, f64::MIN, f64::MAX))?;
+                if step == 0.0 || (step < 0.0 && to > from) {
+                    return Err(step_node.expected("a step above 0"));
+                }
+                // The margin keeps a last step that only rounding cut short from doubling the end.
+                (((to - from) / step).abs() * (1.0 - 1e-10), step.copysign(to - from))
+            }
+            (None, Some(points)) => {
+                if is_log && from.min(to) <= 0.0 {
+                    return Err(node.span.error("both ends of a log scale must be above 0"));
+                }
+                let gaps = number(points, Numeric::new(Measure::Count, 2.0, f64::MAX))? - 1.0;
+                (gaps, if is_log { libm::log(to / from) } else { to - from } / gaps)
+            }
+            _ => return Err(shape()),
+        };
+        check_runs(gaps.ceil() + 1.0, &node.span)?;
+
+        let inner = (0..gaps.ceil() as u32).map(f64::from).map(|index| match is_log {
+            true => from * libm::exp(index * gap),
+            // Steps that should land on 0 miss it by a rounding error.
+            false if (from + index * gap).abs() < gap.abs() * 1e-9 => 0.0,
+            false => from + index * gap,
+        });
+        let tidy =
+            |number: f64| if numeric.is_whole() { number } else { round_to_digits(number, 12) };
+        let numbers = inner.map(tidy).chain([to]).map(|number| numeric.check(number, &node.span));
+        let mut numbers: Vec<f64> = numbers.collect::<Result<_>>()?;
+        numbers.dedup();
+        Ok(numbers)
+    }
+}
+
+/// Sets one number that the file does not spell out.
+pub fn single(target: &Target, number: f64, key_span: &Span, value_span: &Span) -> Assignments {
+    let assignment = Assignment {
+        target: target.clone(),
+        raw: Raw::Constant(Value::Number(number)),
+        key_span: key_span.clone(),
+        value_span: value_span.clone(),
+    };
+    Assignments { all: vec![assignment], lists: Vec::new() }
+}
+
+pub fn check_runs(runs: f64, span: &Span) -> Result<()> {
+    if runs <= limits::RUNS as f64 {
+        return Ok(());
+    }
+    let message =
+        format!("this makes {runs:.0} runs or more, and a scenario may have {}", limits::RUNS);
+    Err(span.error(message).help("use fewer values, or split the scenario into several files"))
+}
+
+/// Evaluates the ends of a range or a search, which may use the file's vars.
+pub fn number_with(levels: &[&Assignments], raw: &Raw) -> Result<f64> {
+    let assignments =
+        levels.iter().flat_map(|level| &level.all).filter(|_| raw.formula().is_some());
+    Vars::new(assignments)?.number(raw)
+}

@@ -1,0 +1,103 @@
+//! The text of a scenario file or of a `--set`, and places in it.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use crate::error::{Error, Result};
+use crate::limits;
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Source {
+    pub fn new(path: &Path, text: &str) -> Result<Arc<Self>> {
+        if text.len() as u64 > limits::SCENARIO_BYTES {
+            let message = format!("a scenario file may have {} MiB", limits::SCENARIO_BYTES >> 20);
+            return Err(Error::new(message).in_file(path));
+        }
+        // Windows line ends must not reach a multi-line description.
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Ok(Arc::new(Self { path: path.to_owned(), text }))
+    }
+
+    pub fn read(path: &Path) -> Result<Arc<Self>> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| {
+                DecodeReaderBytes::new(file)
+                    .take(limits::SCENARIO_BYTES + 1)
+                    .read_to_end(&mut bytes)
+            })
+            .map_err(|error| {
+                Error::new(format!("cannot read the scenario: {error}")).in_file(path)
+            })?;
+        let source = Self::new(path, &String::from_utf8_lossy(&bytes))?;
+        match source.text.find('\u{fffd}').filter(|_| str::from_utf8(&bytes).is_err()) {
+            Some(at) => Err(source
+                .span(at..at + 1)
+                .error("this is not UTF-8 text")
+                .help("save the file as UTF-8")),
+            None => Ok(source),
+        }
+    }
+
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        Span { source: self.clone(), range }
+    }
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.range.clone()).unwrap_or_default()
+    }
+
+    /// Tells this place from every other.
+    pub fn identity(&self) -> (usize, usize) {
+        (Arc::as_ptr(&self.source) as usize, self.range.start)
+    }
+
+    /// The bytes `part` of a string with `content` that stands here, or all of it if escapes hide
+    /// where they are.
+    pub fn part(&self, content: &str, part: &Range<usize>) -> Self {
+        match self.text().find(content).map(|offset| self.range.start + offset) {
+            Some(start) => self.source.span(start + part.start..start + part.end),
+            None => self.clone(),
+        }
+    }
+
+    /// The line's number from 1, its text, and this span within it.
+    pub fn line(&self) -> (u64, &str, Range<usize>) {
+        let text = &self.source.text;
+        let before = &text[..text.floor_char_boundary(self.range.start)];
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let number = before.matches('\n').count() as u64 + 1;
+        (number, line, before.len() - start..self.range.end.saturating_sub(start))
+    }
+
+    /// `file:line:column`.
+    pub fn place(&self) -> String {
+        let (number, line, range) = self.line();
+        let column = line.get(..range.start).map_or(0, |before| before.chars().count()) + 1;
+        format!("{}:{number}:{column}", self.source.path.display())
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        let (number, line, range) = self.line();
+        Error::new(message).on_line(&self.source.path, number, line, range)
+    }
+}

@@ -1,0 +1,98 @@
+//! Cuts any source to the run's length, and gives its values their sizes.
+
+use rand::{Rng, SeedableRng};
+
+use super::{Length, Origin, Request, Source, Workload};
+use crate::error::Result;
+use crate::random::{Pcg, Spread, Stream};
+use crate::time::Nanos;
+
+/// Requests are taken in pieces that stay in the processor's cache. The first is small, so that
+/// a tiny run makes few that it does not need.
+const FIRST_PIECE: usize = 64;
+const LARGEST_PIECE: usize = 2048;
+
+pub struct Shaped {
+    source: Box<dyn Source>,
+    length: Option<Length>,
+    left: Option<Length>,
+    value_size: Option<Spread>,
+    size_salt: u64,
+    piece: usize,
+    latest_time: Nanos,
+    /// Where the length, rather than the source, ended the stream.
+    cut_at: Option<Nanos>,
+    has_clock: bool,
+}
+
+impl Shaped {
+    pub fn new(source: Box<dyn Source>, workload: &Workload) -> Self {
+        Self {
+            source,
+            length: workload.length,
+            left: workload.length,
+            value_size: workload.value_size,
+            size_salt: workload.seed.pcg(Stream::Sizes).next_u64(),
+            piece: FIRST_PIECE,
+            latest_time: 0,
+            cut_at: None,
+            has_clock: matches!(workload.origin, Origin::Generated(_)),
+        }
+    }
+
+    fn give_sizes(&self, requests: &mut [Request]) {
+        let Some(spread) = self.value_size else { return };
+        for request in requests.iter_mut().filter(|request| request.size == 0) {
+            let size = match spread {
+                Spread::Fixed(size) => size,
+                // Seeding from the key gives it the same size every time, with nothing stored.
+                _ => spread.draw(&mut Pcg::seed_from_u64(request.key ^ self.size_salt)),
+            };
+            request.size = ((size + 0.5) as u32).max(1);
+        }
+    }
+}
+
+impl Source for Shaped {
+    fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+        let goal = batch.len() + wanted;
+        let mut more = true;
+        while more && batch.len() < goal {
+            let start = batch.len();
+            more = self.source.fill(batch, self.piece.min(goal - start))?;
+            self.piece = (2 * self.piece).min(LARGEST_PIECE);
+            self.latest_time = batch.last().map_or(self.latest_time, |last| last.time);
+            if let Some(end) = self.left.as_mut().and_then(|left| left.end_within(&batch[start..]))
+            {
+                self.cut_at = Some(match self.length {
+                    Some(Length::Duration(duration)) => duration,
+                    _ => batch[start + end].time,
+                });
+                batch.truncate(start + end);
+                more = false;
+            }
+            self.give_sizes(&mut batch[start..]);
+        }
+        Ok(more)
+    }
+
+    fn end_time(&self) -> Option<Nanos> {
+        match self.cut_at {
+            Some(time) => (self.has_clock || self.latest_time > 0).then_some(time),
+            None => self.source.end_time(),
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        let own = match (self.length, self.left) {
+            (Some(Length::Reads(all)), Some(Length::Reads(left))) => 1.0 - left as f64 / all as f64,
+            (Some(Length::Duration(all)), _) => self.latest_time as f64 / all as f64,
+            _ => 0.0,
+        };
+        own.max(self.source.progress()).min(1.0)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.source.notes()
+    }
+}
