@@ -26,7 +26,7 @@ struct Bucket {
 impl Bucket {
     #[inline(always)]
     fn lanes_with(&self, tag: u8) -> u32 {
-        u8x16::new(self.head).simd_eq(u8x16::splat(tag)).to_bitmask() & ((1 << LANES) - 1)
+        u8x16::from_array(self.head).simd_eq(u8x16::splat(tag)).to_bitmask() & ((1 << LANES) - 1)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use super::args::Selection;
 use super::batch::{self, Member};
 use super::console::Console;
 use crate::error::Result;
+use crate::report::counted;
 use crate::runner::Size;
 
 pub fn check(selection: &Selection, console: &Console) -> Result<Status> {
@@ -13,7 +14,8 @@ pub fn check(selection: &Selection, console: &Console) -> Result<Status> {
         match scenario.and_then(|scenario| scenario.size()) {
             Ok(Size { runs, requests, is_upper_bound, notes }) => {
                 let bound = if is_upper_bound { "at most " } else { "" };
-                let (runs, requests) = (counted(runs, "run"), counted(requests, "request"));
+                let (runs, requests) =
+                    (counted(runs as usize, "run"), counted(requests as usize, "request"));
                 console.print(&format!("{}: ok, {bound}{runs}, {requests}\n", path.display()));
                 notes.iter().for_each(|note| console.print(&format!("  {note}\n")));
             }

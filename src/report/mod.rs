@@ -14,3 +14,4 @@ pub mod xlsx;
 
 pub use entry::Entry;
 pub use file::{Staged, replace_file};
+pub use readable::counted;

@@ -76,7 +76,9 @@ impl Reader<'_> {
                 self.range(node, numeric)?.into_iter().map(point).collect()
             }
             _ => {
-                return Err(node.expected("a list with at least one value, or `{ from, to, step }`"));
+                return Err(
+                    node.expected("a list with at least one value, or `{ from, to, step }`")
+                );
             }
         };
         self.runs = self.runs.saturating_mul(points.len());

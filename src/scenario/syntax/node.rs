@@ -19,7 +19,7 @@ pub struct Node {
 pub enum Data {
     Text(String),
     Number(f64),
-    Flag(bool),
+    Flag,
     List(Vec<Node>),
     /// In the order of the file.
     Table(Vec<Field>),
@@ -92,7 +92,7 @@ impl Node {
     pub fn text(&self) -> Result<&str> {
         match &self.data {
             Data::Text(text) => Ok(text),
-            Data::Number(_) | Data::Flag(_) => Ok(self.span.text()),
+            Data::Number(_) | Data::Flag => Ok(self.span.text()),
             _ => Err(self.expected("text in quotes")),
         }
     }
@@ -116,7 +116,7 @@ fn convert(value: &Spanned<DeValue>, source: &Arc<Source>, offset: usize) -> Nod
                 .map_or(f64::INFINITY, |whole| whole as f64),
         ),
         DeValue::Float(float) => Data::Number(float.as_str().parse().unwrap_or(f64::NAN)),
-        DeValue::Boolean(flag) => Data::Flag(*flag),
+        DeValue::Boolean(_) => Data::Flag,
         DeValue::Datetime(_) => Data::Text(span.text().to_owned()),
         DeValue::Array(items) => {
             Data::List(items.iter().map(|item| convert(item, source, offset)).collect())
