@@ -7,6 +7,7 @@ mod engine;
 mod error;
 mod expr;
 mod hash;
+mod inspect;
 mod limits;
 mod metrics;
 mod prefetch;

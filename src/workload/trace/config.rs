@@ -51,6 +51,14 @@ pub struct Columns {
     pub ttl: Option<ColumnRef>,
 }
 
+impl Columns {
+    pub fn by_role(&self) -> [(&'static str, Option<&ColumnRef>); 5] {
+        let Self { key, time, op, size, ttl } = self;
+        [("key", key), ("time", time), ("op", op), ("size", size), ("ttl", ttl)]
+            .map(|(role, column)| (role, column.as_ref()))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ColumnRef {
     Name(String),

@@ -15,13 +15,17 @@ mod oracle_general;
 mod redis_monitor;
 mod replay;
 mod spread;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::io::Read;
 
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
-pub use notes::{counted, grouped};
+pub use notes::grouped;
 pub use replay::Replay;
 
 use super::{Contents, Request, Source};

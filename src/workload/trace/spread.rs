@@ -9,7 +9,7 @@ use crate::workload::Request;
 pub const LOOK_AHEAD: usize = 1 << 16;
 
 /// The most requests that may wait in memory for their times or sizes.
-pub const MOST_HELD: usize = 10_000_000;
+pub const MOST_HELD: usize = 8_000_000;
 
 /// When request `index` arrives, of the `count` that say `second`.
 #[inline]

@@ -98,7 +98,7 @@ pub fn stated_unit(name: &[u8]) -> Option<Nanos> {
 }
 
 fn listed(columns: &Columns) -> [Option<&ColumnRef>; ROLES.len()] {
-    [&columns.key, &columns.time, &columns.op, &columns.size, &columns.ttl].map(Option::as_ref)
+    columns.by_role().map(|(_, given)| given)
 }
 
 fn find_given(given: &ColumnRef, header: Option<&[Vec<u8>]>, width: usize) -> Result<usize> {

@@ -12,7 +12,8 @@ use crate::workload::trace::{Columns, TraceConfig};
 pub const SEPARATORS: [u8; 4] = *b"\t;,|";
 const SAMPLED_LINES: usize = 200;
 const MOST_TITLE_LINES: usize = 30;
-const MOST_COLUMNS: usize = 16_384;
+/// In one line.
+pub const MOST_SEPARATORS: usize = 100_000;
 
 pub type Cells = Vec<Vec<u8>>;
 
@@ -20,6 +21,8 @@ pub struct Layout {
     pub separator: u8,
     /// Empty if the file has none.
     pub header: Cells,
+    /// Whether none of its names is known, so that it could be a row of data.
+    pub is_header_assumed: bool,
     pub positions: Positions,
     /// How many cells each row has.
     pub width: usize,
@@ -56,7 +59,8 @@ impl Layout {
         let header = config.header.then_some(&cells[..]);
         let blame = |error| line.blame(error, line.text());
         let positions = Positions::find(&config.columns, header, cells.len()).map_err(blame)?;
-        if config.header && by_names.is_none() {
+        let is_header_assumed = config.header && by_names.is_none();
+        if is_header_assumed {
             refuse_data_as_header(cells, positions).map_err(blame)?;
         }
         let rows = sample.rows[first + usize::from(config.header)..].iter().map(|(_, row)| row);
@@ -69,6 +73,7 @@ impl Layout {
         Ok(Self {
             separator: sample.separator,
             header: header.unwrap_or_default().to_vec(),
+            is_header_assumed,
             positions,
             width,
             lines_above: line.number as usize - usize::from(!config.header),
@@ -83,10 +88,7 @@ impl<'a> Sample<'a> {
         let mut splitter = Splitter::new(separator);
         let mut rows = Vec::new();
         for line in lines.peek() {
-            if memchr::memchr_iter(separator, line.text()).count() >= MOST_COLUMNS {
-                let error = Error::new(format!("this row has more than {MOST_COLUMNS} cells"));
-                return Err(line.blame(error, line.text()));
-            }
+            line.limit(separator, MOST_SEPARATORS, "separators")?;
             match splitter.split(line) {
                 Ok(row) if row.is_empty() => {}
                 Ok(row) => rows.push((line, row.cells().map(<[u8]>::to_vec).collect())),

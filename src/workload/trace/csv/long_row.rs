@@ -41,6 +41,7 @@ impl LongRow {
         &'a mut self,
         line: Line<'a>,
         splitter: &'a mut Splitter,
+        key_index: usize,
     ) -> Result<Option<(Line<'a>, Row<'a>)>> {
         self.text.extend_from_slice(&line.padded[..=line.length]);
         let start = self.start.take().unwrap_or(line.number);
@@ -49,6 +50,10 @@ impl LongRow {
             return Err(unclosed(first));
         }
         match splitter.split_quoted(&self.text) {
+            Ok(row) if row.cells().nth(key_index).is_some_and(|key| key.contains(&b'\n')) => {
+                let error = Error::new("the key has a line break").help("a quote may be missing");
+                Err(first.blame(error, first.text()))
+            }
             Ok(row) => Ok(Some((first, row))),
             Err(BadQuote::TextAfterClosing) => Err(unclosed(first)),
             Err(BadQuote::Open) => {

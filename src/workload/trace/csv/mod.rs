@@ -6,6 +6,8 @@ mod long_row;
 mod ops;
 mod rows;
 mod split;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use super::clock::Clock;
@@ -16,7 +18,7 @@ use super::text::{Lines, quoted};
 use super::{Columns, Reader, TraceConfig, Verbs};
 use crate::error::{Error, Result};
 use crate::workload::{Contents, Request};
-use layout::{Layout, SEPARATORS};
+use layout::{Layout, MOST_SEPARATORS, SEPARATORS};
 use long_row::LongRow;
 use rows::Rows;
 use split::Splitter;
@@ -68,6 +70,10 @@ fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
 fn layout_notes(config: &TraceConfig, layout: &Layout) -> Vec<String> {
     const MOST_LISTED: usize = 12;
     let mut notes = Vec::from_iter(set_aside(layout.titles, "text above the table"));
+    if layout.is_header_assumed {
+        let line = layout.lines_above;
+        notes.push(format!("Took line {line} for the header; set header = false if it is not."));
+    }
     let unread = layout.header.iter().enumerate().filter(|(index, name)| {
         !name.is_empty() && layout.positions.all().all(|read| read != *index)
     });
@@ -91,8 +97,9 @@ impl Reader for Csv {
         let Self { lines, splitter, rows, long_row, .. } = self;
         let more = lines.each(wanted, |line| {
             let whole = if long_row.is_open() {
-                long_row.extend(line, splitter)?
+                long_row.extend(line, splitter, rows.key_index())?
             } else {
+                line.limit(splitter.separator, MOST_SEPARATORS, "separators")?;
                 match splitter.split(line) {
                     Ok(row) => Some((line, row)),
                     Err(fault) => return long_row.begin(line, fault),

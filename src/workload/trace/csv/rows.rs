@@ -33,6 +33,10 @@ impl Rows {
         })
     }
 
+    pub fn key_index(&self) -> usize {
+        self.positions.key
+    }
+
     pub fn contents(&self) -> Contents {
         let Positions { time, op, size, ttl, .. } = self.positions;
         Contents {

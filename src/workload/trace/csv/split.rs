@@ -69,7 +69,7 @@ impl Splitter {
             let (result, read, written) = self.parser.read_field(text, &mut self.unquoted[start..]);
             let ReadFieldResult::Field { record_end } = result else { return Err(BadQuote::Open) };
             if let [b'"', inner @ ..] = text[..read.saturating_sub(1)].trim_ascii_end()
-                && !inner.ends_with(b"\"")
+                && !(inner.ends_with(b"\"") && memchr::memchr_iter(b'"', inner).count() % 2 == 1)
             {
                 return Err(BadQuote::TextAfterClosing);
             }

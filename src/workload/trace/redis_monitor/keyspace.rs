@@ -145,7 +145,7 @@ impl Keyspace {
         let follows_read = std::mem::take(&mut known.awaits_refill)
             && is_recent(&mut self.held, known.ticket, now, self.refill_window);
         if follows_read && store.may_refill && store.condition != Condition::IfPresent {
-            self.endless_by_mistake += amend(&mut self.held, known, now, self.refill_window);
+            self.endless_by_mistake += amend(&mut self.held, known);
             return Fate::Refill;
         }
         let ttl = if known.expiry == NEVER { 0 } else { known.expiry - now };
@@ -175,7 +175,7 @@ impl Keyspace {
         if !known.is_shown || !is_recent(&mut self.held, known.ticket, now, self.refill_window) {
             return Fate::TtlChange;
         }
-        self.endless_by_mistake += amend(&mut self.held, known, now, self.refill_window);
+        self.endless_by_mistake += amend(&mut self.held, known);
         known.ticket = Ticket::default();
         Fate::TtlOfStore
     }
@@ -191,16 +191,17 @@ fn is_recent(held: &mut Held, ticket: Ticket, now: Nanos, window: Nanos) -> bool
 
 /// Gives the key's size and TTL to the requests behind its latest store. Returns 1 if it is too
 /// late for a read that needed them.
-fn amend(held: &mut Held, known: &mut Known, now: Nanos, window: Nanos) -> u64 {
+fn amend(held: &mut Held, known: &mut Known) -> u64 {
     let Some(missed_at) = held.get(known.ticket).map(|it| it.request.time) else { return 0 };
     let (mut ticket, mut has_no_ttl) = (known.ticket, false);
     while let Some(Waiting { request, previous, is_unexplained }) = held.get(ticket) {
-        if now - request.time <= window {
+        if ticket == known.ticket {
             request.ttl = known.ttl;
         } else if request.ttl == 0 && known.ttl > 0 {
             // It found a value from before the log, which was gone by the read that missed.
             request.ttl = (missed_at - request.time).max(FLEETING);
         }
+        // A read of a key that was gone stays fleeting: it missed too, as the load had not ended.
         request.size = known.size;
         has_no_ttl = std::mem::take(is_unexplained);
         ticket = *previous;

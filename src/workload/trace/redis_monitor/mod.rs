@@ -7,6 +7,8 @@ mod commands;
 mod held;
 mod keyspace;
 mod line;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -26,6 +28,8 @@ use line::{Entry, Word};
 pub(super) const FORMAT: Declaration =
     Declaration { name: "redis-monitor", extensions: &[], recognizes, open };
 
+/// Two for each argument of a command.
+const MOST_QUOTES: usize = 2_000_000;
 const MOST_COMMANDS_NAMED: usize = 8;
 
 struct RedisMonitor {
@@ -57,6 +61,7 @@ fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
 impl RedisMonitor {
     fn read_lines(&mut self, clock: &mut Clock, count: usize) -> Result<bool> {
         self.lines.each(count, |line| {
+            line.limit(b'"', MOST_QUOTES, "quotes")?;
             let Some(entry) = Entry::parse(line, &mut self.words) else { return pass_over(line) };
             let blame = |error| line.blame(error, line.text());
             let stamp = numeric_stamp(entry.nanos, None).map_err(blame)?;

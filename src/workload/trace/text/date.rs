@@ -108,9 +108,10 @@ impl<'a> Cursor<'a> {
         let (mut hour, _) = self.number()?;
         self.eat(b":").then_some(())?;
         let minute = self.sixtieths()?;
-        let second = if self.eat(b":") { self.sixtieths()? } else { 0 };
+        let has_seconds = self.eat(b":");
+        let second = if has_seconds { self.sixtieths()? } else { 0 };
         let mut nanos = 0;
-        if self.eat(b".") || self.eat(b",") {
+        if has_seconds && (self.eat(b".") || self.eat(b",")) {
             let fraction = self.take(u8::is_ascii_digit);
             nanos = Decimal::plain_seconds(b"0", &fraction[..fraction.len().min(9)])?;
         }

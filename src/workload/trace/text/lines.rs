@@ -8,6 +8,7 @@ use super::scan::{WINDOW, find};
 use crate::error::{Error, Result};
 use crate::workload::trace::TraceConfig;
 use crate::workload::trace::input::Input;
+use crate::workload::trace::notes::grouped;
 
 const BLOCK: usize = 128 << 10;
 const LONGEST_LINE_MIB: usize = 64;
@@ -200,6 +201,16 @@ impl<'a> Line<'a> {
     #[inline(always)]
     pub fn text(&self) -> &'a [u8] {
         &self.padded[..self.length]
+    }
+
+    /// Refuses a line with more than `most` of `byte`, each of which would take memory to split.
+    #[inline(always)]
+    pub fn limit(self, byte: u8, most: usize, plural: &str) -> Result<()> {
+        if self.length > most && memchr_iter(byte, self.text()).count() > most {
+            let cause = format!("this line has more than {} {plural}", grouped(most as u64));
+            return Err(self.blame(Error::new(cause), self.text()));
+        }
+        Ok(())
     }
 
     /// Places `error` on this line, underlining `part` if that is a slice of it, or else all of it.

@@ -4,6 +4,8 @@ mod date;
 mod lines;
 mod number;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 use xxhash_rust::xxh3::xxh3_64;
 

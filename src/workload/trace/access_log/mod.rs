@@ -4,6 +4,9 @@
 //! 203.0.113.7 - ada [10/Oct/2024:13:55:36 +0200] "GET /a?b=1 HTTP/1.1" 200 2326 "-" "curl"
 //! ```
 
+#[cfg(test)]
+mod tests;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::clock::{Clock, Stamp};

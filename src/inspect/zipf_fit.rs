@@ -1,0 +1,121 @@
+//! Fits a Zipf distribution to how often keys were read.
+//!
+//! A line through the ranked counts is misled by chance among the rare keys, and knows nothing of
+//! the unseen ones. This finds the skew and the number of keys for which a sample of the trace's
+//! length is expected to have the trace's number of distinct keys, and its concentration: the sum
+//! of `c ln c` over the keys' counts. Each count is taken to be Poisson.
+
+use std::collections::BTreeMap;
+
+const MOST_KEYS: f64 = 1e12;
+const STEEPEST: f64 = 5.0;
+/// With fewer repeated reads than this, any fit is chance.
+const FEWEST_REPEATS: f64 = 100.0;
+/// From this mean on, a series replaces the sum over counts.
+const LARGE_MEAN: f64 = 30.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ZipfFit {
+    pub skew: f64,
+    /// The unseen ones included.
+    pub keys: u64,
+    /// Whether chance alone could move the skew by more than 0.05.
+    pub is_rough: bool,
+}
+
+struct Sample {
+    reads: f64,
+    distinct: f64,
+}
+
+/// `keys_by_reads` says, for each number of reads, how many keys had it.
+pub fn fit(keys_by_reads: &BTreeMap<u64, u64>) -> Option<ZipfFit> {
+    let sum = |term: fn(f64) -> f64| -> f64 {
+        keys_by_reads.iter().map(|(&reads, &keys)| keys as f64 * term(reads as f64)).sum()
+    };
+    let sample = Sample { reads: sum(|count| count), distinct: sum(|_| 1.0) };
+    if sample.distinct < 2.0 || sample.reads - sample.distinct < FEWEST_REPEATS {
+        return None;
+    }
+    let (found, noise) = (sum(concentration), 3.0 * sample.noise());
+    let skew_for = |target| bisect(0.0, STEEPEST, 14, |skew| sample.concentration(skew) >= target);
+    // Near 0 the concentration grows as the square of the skew, so noise would pass for some.
+    let skew = if found - noise <= sample.concentration(0.0) { 0.0 } else { skew_for(found) };
+    let is_rough =
+        [found - noise, found + noise].iter().any(|&it| (skew_for(it) - skew).abs() > 0.05);
+    Some(ZipfFit { skew, keys: sample.keys(skew) as u64, is_rough })
+}
+
+impl Sample {
+    /// The fewest keys among which the reads are expected to meet as many as they did.
+    fn keys(&self, skew: f64) -> f64 {
+        let suffices = |log_keys: f64| {
+            let keys = log_keys.exp().round();
+            // Where every key was seen, the expectation only comes near their number.
+            let slack = 0.5 * self.distinct / keys;
+            self.expected(skew, keys, |mean| -(-mean).exp_m1()) >= self.distinct - slack
+        };
+        bisect(self.distinct.ln(), MOST_KEYS.ln(), 36, suffices).exp().round()
+    }
+
+    fn concentration(&self, skew: f64) -> f64 {
+        self.expected(skew, self.keys(skew), |mean| match mean < LARGE_MEAN {
+            true => poisson_mean(mean, concentration),
+            false => concentration(mean) + 0.5 + 1.0 / (12.0 * mean) + 1.0 / (12.0 * mean * mean),
+        })
+    }
+
+    /// The sum over the keys of `term` of each one's mean count.
+    fn expected(&self, skew: f64, keys: f64, term: impl Fn(f64) -> f64) -> f64 {
+        // Ranks within 4% of one another are taken together, at their middle.
+        let (mut groups, mut first) = (Vec::new(), 1.0);
+        while first <= keys {
+            let width = f64::ceil(first * 0.04).min(keys - first + 1.0);
+            groups.push((width, (first + (width - 1.0) / 2.0).powf(-skew)));
+            first += width;
+        }
+        let total: f64 = groups.iter().map(|(width, weight)| width * weight).sum();
+        groups.iter().map(|(width, weight)| width * term(self.reads * weight / total)).sum()
+    }
+
+    /// The standard deviation of the concentration at a skew of 0, less the part that the
+    /// numbers of reads and of distinct keys account for.
+    fn noise(&self) -> f64 {
+        let keys = self.keys(0.0);
+        let mean = self.reads / keys;
+        if mean >= LARGE_MEAN {
+            return (keys / 2.0).sqrt();
+        }
+        // `a` and `b` make the rest average 0, and leave it uncorrelated with the count.
+        let (seen, unseen) = (-(-mean).exp_m1(), (-mean).exp());
+        let average = poisson_mean(mean, concentration);
+        let slope = poisson_mean(mean, |count| concentration(count) * (count - mean)) / mean;
+        let b = (average - slope * mean) / (seen - mean * unseen);
+        let a = slope - b * unseen;
+        let rest = |count: f64| concentration(count) - a * count - b;
+        (keys * poisson_mean(mean, |count| rest(count).powi(2))).sqrt()
+    }
+}
+
+fn concentration(count: f64) -> f64 {
+    count * count.ln()
+}
+
+/// The mean of `term` of a Poisson count, taking it as 0 for a count of 0.
+fn poisson_mean(mean: f64, term: impl Fn(f64) -> f64) -> f64 {
+    let (mut chance, mut sum) = ((-mean).exp(), 0.0);
+    for count in (1..=(mean + 8.0 * mean.sqrt()) as u32 + 8).map(f64::from) {
+        chance *= mean / count;
+        sum += chance * term(count);
+    }
+    sum
+}
+
+/// The least value in the range from which `holds` does, or else `high`.
+fn bisect(mut low: f64, mut high: f64, steps: u32, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..steps {
+        let middle = (low + high) / 2.0;
+        *(if holds(middle) { &mut high } else { &mut low }) = middle;
+    }
+    high
+}
