@@ -6,6 +6,7 @@ use rand_distr::{Distribution, Zipf};
 use rand_pcg::Pcg64;
 
 use super::*;
+use crate::Scenario;
 use crate::workload::trace::testing::seeded;
 use crate::workload::trace::{ColumnRef, Format};
 use crate::workload::{Op, Request};
@@ -120,6 +121,38 @@ ops = { read = ["28"] }
     let zipf =
         "[workload]\nkind = \"zipf\"\nkeys = 10\nskew = 0.00\nreads = 1000\nread_rate = 1001\n";
     assert_eq!(inspection.zipf_block.unwrap(), zipf);
+}
+
+#[test]
+fn the_blocks_run_and_the_curve_is_the_engines_at_every_capacity() {
+    let mut random = Pcg64::seed_from_u64(1);
+    let row = |index: u64| {
+        let op = ["set", "del", "get"][random.random_range(0..20).min(2)];
+        format!(
+            "{},{op},k{},64\n",
+            index / 50,
+            random.random_range(1..120) * random.random_range(1..3)
+        )
+    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let rows: String = (0..5000).map(row).collect();
+    std::fs::write(&file, format!("time,op,key,size\n{rows}")).unwrap();
+    let inspection = inspect(&TraceConfig::new(file.path().to_owned(), Format::Csv)).unwrap();
+    let run = |text: &str, column| {
+        numbers(Scenario::parse("pasted.toml", text).unwrap().run().unwrap().table(), column)
+    };
+
+    let sweep =
+        "[strategy]\nwrite = 'ignore'\n[sweep]\ncache.capacity = { from = 1, to = 200, step = 1 }";
+    let (capacities, hits) =
+        (numbers(&inspection.curve, "capacity"), numbers(&inspection.curve, "hits"));
+    let hits_at = |capacity: u32| hits[capacities.partition_point(|&it| it <= capacity.into()) - 1];
+    assert_eq!(
+        run(&(inspection.trace_block.clone() + sweep), "hits"),
+        Vec::from_iter((1..=200).map(hits_at))
+    );
+    let reads = hits[0] + numbers(&inspection.curve, "misses")[0];
+    assert_eq!(run(&inspection.zipf_block.unwrap(), "reads"), [reads]);
 }
 
 fn fitted(keys: f64, skew: f64, reads: usize) -> Option<ZipfFit> {

@@ -10,7 +10,7 @@ pub const WINDOW: usize = 32;
 pub fn marks<const COUNT: usize>(text: &[u8], wanted: [u8; COUNT]) -> u32 {
     let (halves, _) = text[..WINDOW].as_chunks::<16>();
     let half = |index: usize| {
-        let bytes = u8x16::new(halves[index]);
+        let bytes = u8x16::from_array(halves[index]);
         let matches = wanted.map(|byte| bytes.simd_eq(u8x16::splat(byte)));
         matches.into_iter().fold(u8x16::splat(0), |all, one| all | one).to_bitmask()
     };
