@@ -91,8 +91,8 @@ impl<'a> Sample<'a> {
             line.limit(separator, MOST_SEPARATORS, "separators")?;
             match splitter.split(line) {
                 Ok(row) if row.is_empty() => {}
-                Ok(row) => rows.push((line, row.cells().map(<[u8]>::to_vec).collect())),
-                Err(_) => rows.push((line, vec![line.text().to_vec()])),
+                Ok(row) => rows.push((line, row.cells().map(sampled).collect())),
+                Err(_) => rows.push((line, vec![sampled(line.text())])),
             }
             if rows.len() == SAMPLED_LINES {
                 break;
@@ -151,6 +151,12 @@ fn refuse_data_as_header(cells: &Cells, positions: Positions) -> Result<()> {
             .help("set header = false if the file has no header")),
         None => Ok(()),
     }
+}
+
+/// As much of a cell as any name, number or date could need.
+fn sampled(cell: &[u8]) -> Vec<u8> {
+    const LONGEST: usize = 1000;
+    cell[..cell.len().min(LONGEST)].to_vec()
 }
 
 fn is_value(cell: &[u8]) -> bool {

@@ -49,7 +49,10 @@ impl LongRow {
         if line.number - start >= MOST_LINES || self.text.len() > MOST_BYTES {
             return Err(unclosed(first));
         }
-        match splitter.split_quoted(&self.text) {
+        // Only a quote that is not doubled can close the cell, so most lines need no new split.
+        let mut runs = line.text().split(|&byte| byte != b'"');
+        let may_close = runs.any(|quotes| quotes.len() % 2 == 1);
+        match if may_close { splitter.split_quoted(&self.text) } else { Err(BadQuote::Open) } {
             Ok(row) if row.cells().nth(key_index).is_some_and(|key| key.contains(&b'\n')) => {
                 let error = Error::new("the key has a line break").help("a quote may be missing");
                 Err(first.blame(error, first.text()))
