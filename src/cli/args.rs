@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::builder::FalseyValueParser;
+use clap::builder::{FalseyValueParser, PossibleValuesParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::workload::trace::Format;
 
 /// Simulates cache designs in virtual time: hit ratio, store load, stale reads and failed requests.
 #[derive(Parser)]
@@ -32,6 +34,8 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         template: Option<String>,
     },
+    /// Describe a trace: its rates, keys, sizes and skew, and LRU's hit ratio at every capacity
+    Inspect(InspectArguments),
     /// Print the JSON Schema of scenario files, for editors
     Schema,
     /// Print a completion script for a shell
@@ -70,6 +74,42 @@ pub struct RunArguments {
         ignore_case = true
     )]
     pub format: Vec<OutputFormat>,
+    #[command(flatten)]
+    pub dialect: Dialect,
+}
+
+#[derive(Args)]
+pub struct InspectArguments {
+    /// The trace file; .gz and .zst are read directly
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub trace: PathBuf,
+    /// Also write the hit ratio at every capacity to this folder, as CSV and as a chart
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+    /// The trace's format [default: by its extension]
+    #[arg(long, value_parser = PossibleValuesParser::new(Format::NAMES), ignore_case = true)]
+    pub format: Option<String>,
+    /// The CSV columns to read, by name or from 1, such as key=url,time=1; also op, size and ttl
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// Whether the CSV has a header [default: true]
+    #[arg(long, value_name = "BOOL")]
+    pub header: Option<bool>,
+    /// The same as --header false
+    #[arg(long, conflicts_with = "header")]
+    pub no_header: bool,
+    /// The unit of numeric times: s, ms, us or ns [default: s]
+    #[arg(long, value_name = "UNIT")]
+    pub time_unit: Option<String>,
+    /// The words of the op column, such as read=view,read=list,write=save,delete=drop
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub ops: Vec<String>,
+    /// Reads per second, for a trace without times
+    #[arg(long, value_name = "RATE")]
+    pub read_rate: Option<String>,
+    /// For redis-monitor: a SET this soon after a read that missed is its refill [default: 1s]
+    #[arg(long, value_name = "DURATION")]
+    pub refill_window: Option<String>,
     #[command(flatten)]
     pub dialect: Dialect,
 }

@@ -4,6 +4,7 @@ mod args;
 mod batch;
 mod check;
 mod console;
+mod inspect;
 mod new;
 mod outputs;
 mod run;
@@ -42,6 +43,7 @@ pub fn command_line() -> ExitCode {
         Command::New { file, template } => {
             new::new(&file, template.as_deref()).and_then(|text| print(&text))
         }
+        Command::Inspect(arguments) => inspect::inspect(&arguments, &console),
         Command::Schema => print(&crate::scenario::schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -127,7 +127,7 @@ impl Batch<'_> {
         match entry {
             Entry::Ran(outcome) => {
                 if !self.console.quiet {
-                    self.console.print(&terminal::outcome(outcome, self.console.style()));
+                    self.console.print(&(terminal::outcome(outcome, self.console.style()) + "\n"));
                 }
                 self.console.complain(&terminal::failures(outcome, self.console.error_style()));
             }

@@ -57,12 +57,15 @@ impl Builder {
             error.help(format!("set `format` to one of: {}", Format::NAMES.join(", ")))
         })?;
         if format != Format::Csv {
-            let csv_keys: Vec<_> =
-                Key::all().filter(|key| (Key::KeyColumn..=Key::DeleteOps).contains(key)).collect();
+            let is_csv_key = |key: &Key| (Key::KeyColumn..=Key::DeleteOps).contains(key);
+            let csv_keys: Vec<_> = Key::all().filter(is_csv_key).collect();
             top.rule_out(
                 &csv_keys,
                 &format!("it belongs to format `csv`, and this trace is `{}`", format.name()),
             );
+        }
+        if !matches!(format, Format::Csv | Format::OracleGeneral) {
+            top.rule_out(&[Key::TimeUnit], "this format has no numeric times");
         }
         if format != Format::RedisMonitor {
             top.rule_out(&[Key::RefillWindow], "it belongs to format `redis-monitor`");

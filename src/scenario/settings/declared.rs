@@ -93,10 +93,10 @@ settings! {
     SizeColumn "workload.columns.size": Column => "The CSV column of the value's size in bytes.";
     TtlColumn "workload.columns.ttl": Column => "The CSV column of the TTL, which applies where `cache.ttl` is not set.";
     Header "workload.header": Flag, default "true" => "Whether the CSV has a header.";
-    TimeUnit "workload.time_unit": Choice(&["s", "ms", "us", "ns"]), default "'s'" => "The unit of numeric times.";
     ReadOps "workload.ops.read": Names => "The words of the op column that mean a read, in place of the usual ones.";
     WriteOps "workload.ops.write": Names => "The words that mean a write.";
     DeleteOps "workload.ops.delete": Names => "The words that mean a delete.";
+    TimeUnit "workload.time_unit": Choice(&["s", "ms", "us", "ns"]), default "'s'" => "The unit of numeric times.";
     RefillWindow "workload.refill_window": Number(DURATION), default "'1s'"
         => "For `redis-monitor`: a `SET` this soon after a read that missed is its refill, not a write.";
 

@@ -21,8 +21,6 @@ pub mod testing;
 mod tests;
 mod text;
 
-use std::io::Read;
-
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
 pub use notes::grouped;
@@ -57,6 +55,10 @@ pub fn open(config: &TraceConfig) -> Result<Box<dyn Source>> {
 }
 
 /// Reads `bytes` as if they were the file that `config` names.
-pub fn from_reader(config: &TraceConfig, bytes: Box<dyn Read + Send>) -> Result<Box<dyn Source>> {
+#[cfg(test)]
+pub fn from_reader(
+    config: &TraceConfig,
+    bytes: Box<dyn std::io::Read + Send>,
+) -> Result<Box<dyn Source>> {
     Ok(Box::new(Replay::new(config, Input::new(&config.path, bytes)?)?))
 }
