@@ -91,7 +91,9 @@ def machine() -> str:
     return f"{next(names, platform.machine())}, {len(CORES)} cores"
 
 
-def print_tables(about: str | None, tables: Mapping[str, Callable[[int], None]], rounds: int) -> None:
+def print_tables(
+    about: str | None, tables: Mapping[str, Callable[[int], None]], rounds: int
+) -> None:
     parser = argparse.ArgumentParser(description=about)
     parser.add_argument("--rounds", type=int, default=rounds)
     parser.add_argument("--only", choices=list(tables), action="append")

@@ -97,8 +97,9 @@ def features() -> Iterator[tuple[str, Callable[[int], Timing]]]:
     for name in FORMATS:
         yield f"trace: {name}", timer(partial(replayed, name))
     search = "[search]\nsmallest = 'cache.capacity'\nbetween = [100, 100_000]"
-    yield "search, 22 runs at most", timer(
-        partial(generated, ZIPF, f"{search}\nsuch_that = 'hit_ratio > 0.4'")
+    yield (
+        "search, 22 runs at most",
+        timer(partial(generated, ZIPF, f"{search}\nsuch_that = 'hit_ratio > 0.4'")),
     )
     yield "10 repeats", timer(partial(generated, ZIPF, CACHE, top="repeats = 10"))
     yield "inspect", lambda size: harness.command(["inspect", trace_of("oracle-general", size)])

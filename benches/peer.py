@@ -17,6 +17,7 @@ from harness import Timing, heading, row
 harness.enter_environment()
 
 import libcachesim  # noqa: E402
+
 from traces import Zipf, trace  # noqa: E402
 
 REQUESTS = 20_000_000

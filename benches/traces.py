@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import zstandard
-from harness import WORK
 from numpy.typing import NDArray
+
+from harness import WORK
 
 START = 1_700_000_000
 PER_SECOND = 10_000

@@ -100,7 +100,8 @@ impl Target {
                     return error.suggest_near(path, &[others, &sections, &paths].concat());
                 }
                 // A shared section would make any two of its paths look alike, so compare names.
-                let elsewhere = paths.iter().find(|known| known.rsplit('.').next() == Some(name));
+                let namesakes = paths.iter().filter(|known| known.rsplit('.').next() == Some(name));
+                let elsewhere = namesakes.min_by_key(|known| known.len());
                 let sibling = || nearest(name, &siblings).map(|name| format!("{prefix}{name}"));
                 match elsewhere.map(|known| known.to_string()).or_else(sibling) {
                     Some(found) => error.help(format!("did you mean `{found}`?")),

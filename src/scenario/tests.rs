@@ -1,1 +1,147 @@
+use std::fs;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::settings::Key;
+use super::{Scenario, StepColumn};
+use crate::metrics::{Group, METRICS};
+
+fn settings_tables() -> String {
+    let mut text = String::new();
+    let mut section = None;
+    for key in Key::all() {
+        if section.replace(key.section()) != Some(key.section()) {
+            let heading = match key.section() {
+                "" => "Top level".to_owned(),
+                name @ ("incident" | "layer" | "case" | "expect" | "chart" | "step") => {
+                    format!("`[[{name}]]`")
+                }
+                name => format!("`[{name}]`"),
+            };
+            text += &format!(
+                "\n### {heading}\n\n| setting | default | meaning | takes |\n|---|---|---|---|\n"
+            );
+        }
+        let setting = key.setting();
+        let default = setting
+            .default
+            .map(|default| format!("`{}`", default.replace('\'', "\"")))
+            .unwrap_or_default();
+        text += &format!(
+            "| `{}` | {default} | {} | {} |\n",
+            key.name(),
+            setting.meaning,
+            setting.kind.describe()
+        );
+    }
+    text
+}
+
+fn metrics_table() -> String {
+    let rows = METRICS.iter().map(|metric| {
+        let when = match metric.group {
+            Group::Core => "always",
+            Group::Writes => "with writes",
+            Group::Sizes => "with sizes",
+            Group::Latency => "with latency",
+            Group::Overlap => "with latency, workers, a timeout, `coalesce` or a store outage",
+            Group::WriteBehind => "with `write-behind`",
+            Group::Incidents => "with incidents",
+            Group::Layers => "with layers, after each `NAME_hits`",
+            Group::MissCauses => "on request",
+        };
+        format!("| `{}` | {} | {when} |\n", metric.name, metric.meaning)
+    });
+    format!("\n| metric | meaning | shown |\n|---|---|---|\n{}", rows.collect::<String>())
+}
+
+fn steps_table() -> String {
+    let rows = StepColumn::ALL.map(|(_, name, _, meaning)| format!("| `{name}` | {meaning} |\n"));
+    format!("\n| column | meaning |\n|---|---|\n{}", rows.concat())
+}
+
+/// Run with `UPDATE_DOCS=1` to rewrite the tables.
+#[test]
+fn the_reference_has_every_setting_and_metric() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+    let page = fs::read_to_string(path).unwrap();
+    let mut expected = page.clone();
+    for (name, table) in
+        [("settings", settings_tables()), ("metrics", metrics_table()), ("steps", steps_table())]
+    {
+        let marker = format!("<!-- generated: {name} -->\n");
+        let start = expected.find(&marker).unwrap() + marker.len();
+        let end = start + expected[start..].find("\n<!-- end -->").unwrap();
+        expected.replace_range(start..end, &table);
+    }
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, &expected).unwrap();
+    }
+    assert!(page == expected, "docs/reference.md is out of date: run this test with UPDATE_DOCS=1");
+}
+
+/// Any setting with any value, in the file itself, in a sweep or in a case.
+fn lines() -> impl Strategy<Value = String> {
+    let values = [
+        "0",
+        "1",
+        "-1",
+        "2.5",
+        "1e30",
+        "nan",
+        "inf",
+        "true",
+        "'5s'",
+        "'1ns'",
+        "'49y'",
+        "'9 MB'",
+        "'10%'",
+        "'none'",
+        "'x'",
+        "'x / 0'",
+        "'ş'",
+        "''",
+        "[]",
+        "[1, 2]",
+        "{}",
+        "{ mean = 1 }",
+        "{ median = 2, p99 = 1 }",
+        "'trace'",
+        "'optimal'",
+        "'write-behind'",
+        "'even'",
+        "'cache-restart'",
+        "'cache.ttl'",
+        "'reads > 0'",
+        "2020-01-01",
+    ];
+    let setting = (
+        prop::sample::select(Key::all().collect::<Vec<_>>()),
+        prop::sample::select(values.to_vec()),
+    );
+    (setting, 0..4).prop_map(|((key, value), place)| match (place, key.section()) {
+        (_, list @ ("incident" | "layer" | "expect" | "chart" | "step")) => {
+            format!("{list} = [{{ {} = {value} }}]", key.name())
+        }
+        (0, _) => format!("sweep.'{}' = [{value}]", key.path()),
+        (1, _) => format!("case = [{{ name = 'a', {} = {value} }}]", key.path()),
+        _ => format!("{} = {value}", key.path()),
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 4000, ..Default::default() })]
+
+    #[test]
+    fn any_settings_run_or_are_refused_with_a_place(lines in prop::collection::vec(lines(), 1..4)) {
+        let base = "vars.x = 3\nworkload.kind = 'zipf'\nworkload.keys = 9\nworkload.reads = 30";
+        match Scenario::parse("any.toml", &format!("{base}\n{}", lines.join("\n"))) {
+            Ok(scenario) => match scenario.run() {
+                Ok(outcome) => prop_assert!(outcome.table().row_count() > 0),
+                Err(error) => prop_assert!(error.to_string().contains("any.toml"), "{}", error),
+            },
+            Err(error) => prop_assert!(error.to_string().contains("--> any.toml:"), "{}", error),
+        }
+    }
+}

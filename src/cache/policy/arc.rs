@@ -10,6 +10,9 @@ const FREQUENT: Queue = Queue::Second;
 const RECENT_GHOSTS: Queue = Queue::FirstGhosts;
 const FREQUENT_GHOSTS: Queue = Queue::SecondGhosts;
 
+/// In capacities, for each list. The paper's rules bound the ghosts only where sizes are equal.
+const MOST_GHOSTS: u64 = 8;
+
 pub struct Arc {
     capacity: u64,
     /// The paper's p: the weight that the recent list should have.
@@ -20,6 +23,24 @@ pub struct Arc {
 
 fn weight(slots: &Slots, queue: Queue) -> f64 {
     slots.weight(queue) as i64 as f64
+}
+
+impl Arc {
+    /// The paper's REPLACE: evicts from the list that is over its target, and keeps the ghost.
+    #[inline(always)]
+    fn replace(&self, slots: &mut Slots) -> Slot {
+        let recent = weight(slots, RECENT);
+        let over_target = recent > self.target
+            || (recent == self.target && recent > 0.0 && self.returning == Some(FREQUENT_GHOSTS));
+        let (from, ghosts) = if over_target || slots.is_empty(FREQUENT) {
+            (RECENT, RECENT_GHOSTS)
+        } else {
+            (FREQUENT, FREQUENT_GHOSTS)
+        };
+        let victim = slots.pop(from);
+        slots.push(ghosts, victim);
+        victim
+    }
 }
 
 impl Policy for Arc {
@@ -47,32 +68,33 @@ impl Policy for Arc {
     }
 
     #[inline(always)]
-    fn evict(&mut self, slots: &mut Slots, _: u32, _: Nanos) -> Slot {
-        let recent = weight(slots, RECENT);
-        let over_target = recent > self.target
-            || (recent == self.target && recent > 0.0 && self.returning == Some(FREQUENT_GHOSTS));
-        let (from, ghosts) = if over_target || slots.is_empty(FREQUENT) {
-            (RECENT, RECENT_GHOSTS)
-        } else {
-            (FREQUENT, FREQUENT_GHOSTS)
-        };
-        let victim = slots.pop(from);
-        slots.push(ghosts, victim);
-        victim
+    fn evict(&mut self, slots: &mut Slots, incoming: u32, _: Nanos) -> Slot {
+        if self.returning.is_none() {
+            let seen_once =
+                slots.weight(RECENT) + slots.weight(RECENT_GHOSTS) + u64::from(incoming);
+            if seen_once <= self.capacity {
+                let others = seen_once + slots.weight(FREQUENT);
+                while others + slots.weight(FREQUENT_GHOSTS) > 2 * self.capacity
+                    && !slots.is_empty(FREQUENT_GHOSTS)
+                {
+                    slots.forget_oldest(FREQUENT_GHOSTS);
+                }
+            } else if slots.is_empty(RECENT_GHOSTS) {
+                return slots.pop(RECENT);
+            } else {
+                slots.forget_oldest(RECENT_GHOSTS);
+            }
+        }
+        self.replace(slots)
     }
 
     #[inline(always)]
     fn insert(&mut self, slots: &mut Slots, slot: Slot, _: Nanos) {
         slots.push(if self.returning.is_some() { FREQUENT } else { RECENT }, slot);
-        // The paper drops ghosts before it evicts. Doing it after drops the same ones, and also
-        // copes with sizes and deletes.
-        let seen_once = |slots: &Slots| slots.weight(RECENT) + slots.weight(RECENT_GHOSTS);
-        while seen_once(slots) > self.capacity {
-            slots.forget_oldest(RECENT_GHOSTS);
-        }
-        let others = seen_once(slots) + slots.weight(FREQUENT);
-        while others + slots.weight(FREQUENT_GHOSTS) > 2 * self.capacity {
-            slots.forget_oldest(FREQUENT_GHOSTS);
+        for ghosts in [RECENT_GHOSTS, FREQUENT_GHOSTS] {
+            while slots.weight(ghosts) > MOST_GHOSTS * self.capacity {
+                slots.forget_oldest(ghosts);
+            }
         }
     }
 

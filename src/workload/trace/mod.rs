@@ -29,7 +29,6 @@ pub use replay::Replay;
 use super::{Contents, Request, Source};
 use crate::error::Result;
 use clock::Clock;
-use input::Input;
 
 /// What each format provides.
 trait Reader: Send {
@@ -60,5 +59,5 @@ pub fn from_reader(
     config: &TraceConfig,
     bytes: Box<dyn std::io::Read + Send>,
 ) -> Result<Box<dyn Source>> {
-    Ok(Box::new(Replay::new(config, Input::new(&config.path, bytes)?)?))
+    Ok(Box::new(Replay::new(config, input::Input::new(&config.path, bytes)?)?))
 }

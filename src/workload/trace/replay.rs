@@ -8,7 +8,7 @@ use super::spread::{Spreader, spread_time};
 use super::{Columns, Format, Reader, TraceConfig, Verbs};
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, NEVER, Nanos, evenly};
-use crate::workload::{Contents, Request, Source};
+use crate::workload::{Contents, Op, Request, Source};
 
 pub struct Replay {
     path: PathBuf,
@@ -17,6 +17,7 @@ pub struct Replay {
     clock: Clock,
     /// The rate of a trace without times.
     pace: Option<f64>,
+    paced_reads: u64,
     /// Present where it matters when, within its second, a request arrives.
     spreader: Option<Spreader>,
     count: u64,
@@ -43,6 +44,7 @@ impl Replay {
             clock: Clock::new(),
             pace: config.read_rate.filter(|_| !times),
             spreader: (times && (config.exact_times || writes || ttls)).then(Spreader::default),
+            paced_reads: 0,
             count: 0,
             latest: (0, 0),
             more: true,
@@ -57,14 +59,16 @@ impl Replay {
     fn read(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<()> {
         let start = batch.len();
         self.more = self.more && self.reader.read(&mut self.clock, batch, wanted)?;
-        let (first_index, new) = (self.count, &mut batch[start..]);
+        let new = &mut batch[start..];
         self.count += new.len() as u64;
         if let Some(rate) = self.pace {
-            if evenly(self.count, rate) > LONGEST {
-                return Err(too_long());
+            // As with even arrivals, a write follows at once on the read before it.
+            for request in new {
+                self.paced_reads += u64::from(request.op == Op::Read);
+                request.time = evenly(self.paced_reads.saturating_sub(1), rate);
             }
-            for (index, request) in (first_index..).zip(new) {
-                request.time = evenly(index, rate);
+            if evenly(self.paced_reads, rate) > LONGEST {
+                return Err(too_long());
             }
         } else if let Some(&Request { time, .. }) = new.last() {
             let sharing = new.len() - new.partition_point(|request| request.time < time);
@@ -114,7 +118,7 @@ impl Source for Replay {
 
     fn end_time(&self) -> Option<Nanos> {
         if !self.contents().times {
-            return self.pace.map(|rate| evenly(self.count, rate));
+            return self.pace.map(|rate| evenly(self.paced_reads, rate));
         }
         let (time, count) = self.latest;
         let is_spread = count > 0 && self.clock.first_fraction() == NEVER;

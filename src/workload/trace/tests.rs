@@ -172,27 +172,6 @@ fn one_second_is_not_held_back_unless_its_times_matter() {
     assert!(zeros(true).unwrap_err().message().contains("8,000,000 requests"));
 }
 
-#[test]
-#[ignore = "needs the public traces, in the folder that CACHELAB_TRACES names"]
-fn public_traces_are_read_by_their_usual_names() {
-    let folder = std::path::PathBuf::from(std::env::var("CACHELAB_TRACES").unwrap());
-    for (name, count) in [
-        ("web07.txt", 76_118),
-        ("twitter_cluster52.csv.zst", 1_000_000),
-        ("cloudPhysicsIO.csv.gz", 113_872),
-        ("cloudPhysicsIO.oracleGeneral.bin.zst", 113_872),
-    ] {
-        let mut config = named(name);
-        if name.ends_with("csv.gz") {
-            config.ops.read = Some(vec!["28".into(), "2a".into()]);
-        }
-        assert_eq!(
-            replay(&config, std::fs::read(folder.join(name)).unwrap()).requests.len(),
-            count
-        );
-    }
-}
-
 proptest! {
     #![proptest_config(seeded())]
 

@@ -1,0 +1,10 @@
+//! The command line, used as a person would use it.
+
+mod bad_input;
+mod batch;
+mod commands;
+mod folder;
+mod manual;
+mod shipped;
+mod tables;
+mod typing;
