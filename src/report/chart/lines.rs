@@ -48,9 +48,11 @@ impl Lines<'_> {
             Incident::place(if self.is_timeline() { self.incidents } else { &[] }, &across);
         let headroom =
             incidents.iter().filter_map(|incident| incident.tier).max().map_or(0, |tier| tier + 1);
-        let margin = upward.ticks.iter().map(|tick| tick.1.chars().count()).max().unwrap_or(0);
+        let letters = |tick: &(f64, String)| tick.1.chars().count();
+        let left = upward.ticks.iter().map(letters).max().unwrap_or(0) * 8 + 10;
+        let right = (across.ticks.last().map_or(0, letters) * 4).clamp(16, 60);
         html! {
-            .plot style={ "padding-left:" (margin * 8 + 10) "px;padding-top:" (headroom * 15 + 8) "px" } {
+            .plot.crowded[self.is_crowded()] style=(format!("padding:{}px {right}px 0 {left}px", headroom * 15 + 8)) {
                 svg role="img" aria-label={ (first.column.name) " against " (self.x.name) } {
                     @for incident in &incidents { (incident.draw()) }
                     (grid(&across, &upward))
@@ -76,6 +78,11 @@ impl Lines<'_> {
 
     fn is_timeline(&self) -> bool {
         self.x.role == Role::Window
+    }
+
+    /// So many lines need all the height that they can get.
+    fn is_crowded(&self) -> bool {
+        self.series.len() > 6
     }
 
     fn across(&self) -> Axis {
