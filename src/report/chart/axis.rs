@@ -70,13 +70,13 @@ impl Axis {
         axis
     }
 
-    /// A vertical axis between round values. It starts at 0 unless that would flatten the lines.
+    /// A vertical axis between round values. It starts at 0, except for shares that are all alike.
     pub fn upward(low: f64, high: f64, unit: Unit, may_be_log: bool) -> Self {
         let mut axis = if may_be_log && unit != Unit::Share && low > 0.0 && high > 200.0 * low {
             let power = |exponent: f64| libm::pow(10.0, exponent);
             Self::new(power(libm::log10(low).floor()), power(libm::log10(high).ceil()), true)
         } else {
-            let zoomed = low > 0.6 * high && high - low > 0.01 * high;
+            let zoomed = unit == Unit::Share && low > 0.6 * high && high - low > 0.01 * high;
             let low = if zoomed { low } else { low.min(0.0) };
             let high = if high > low { high.max(0.0) } else { low.abs().max(1.0) + low };
             let step = round_step((high - low) / 5.0, unit);

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use super::axis::{Axis, NARROWEST, label};
 use super::percent;
+use super::points::Point;
 use crate::table::{Column, Shading, Unit};
 
 pub fn grid(across: &Axis, upward: &Axis) -> Markup {
@@ -25,13 +26,15 @@ pub fn grid(across: &Axis, upward: &Axis) -> Markup {
     }
 }
 
-/// A labelled level line at the value of a constant column.
-pub fn rule(limit: &Column, unit: Unit, upward: &Axis) -> Markup {
+/// A labelled level line at the value of a constant column. The label takes the side away from
+/// `start`, where the first line begins.
+pub fn rule(limit: &Column, unit: Unit, upward: &Axis, start: Option<&Point>) -> Markup {
     let Some(value) = limit.cell(0).number() else { return html! {} };
-    let y = percent(1.0 - upward.position(value));
+    let depth = 1.0 - upward.position(value);
+    let (y, below) = (percent(depth), depth < 0.9 && start.is_some_and(|start| start.y < depth));
     html! {
         line.limit x2="100%" y1=(y) y2=(y) {}
-        text.limit x="4" y=(y) dy="-6" { (limit.name) " = " (label(value, unit)) }
+        text.limit x="4" y=(y) dy=(if below { 15 } else { -6 }) { (limit.name) " = " (label(value, unit)) }
     }
 }
 

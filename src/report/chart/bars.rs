@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::axis::{extent, label};
 use super::lines::Series;
 use super::{band, color, estimate, percent};
-use crate::report::readable::setting;
+use crate::report::readable::{setting, significant};
 use crate::report::view::interval;
 use crate::table::{Cell, Column, Table, Unit};
 
@@ -25,7 +25,9 @@ impl Bars<'_> {
         let columns =
             self.series.iter().map(|series| series.column).chain(self.limits.iter().copied());
         let values = columns.flat_map(Column::cells).filter_map(|cell| cell.number());
-        let scale = extent(values.chain([0.0]));
+        let (low, high) = extent(values.chain([0.0]));
+        // A large share reads as a part of the whole.
+        let scale = (low, if unit == Unit::Share && high > 0.5 { high.max(1.0) } else { high });
         html! {
             .bars {
                 @for (index, series) in self.series.iter().enumerate() {
@@ -51,8 +53,9 @@ impl Bars<'_> {
             span.name { (series.label) }
             span.value {
                 @match column.cell(row) {
-                    Cell::Number(value) => (label(value, unit)),
-                    Cell::Empty => "–",
+                    Cell::Number(value) if matches!(unit, Unit::Share | Unit::Seconds | Unit::Bytes) => (label(value, unit)),
+                    Cell::Number(value) => (significant(value, 3)),
+                    Cell::Empty => i { "empty" },
                     other => (setting(&other, unit)),
                 }
             }

@@ -68,11 +68,11 @@ impl Lines<'_> {
                             }
                         }
                     }
-                    @for limit in self.limits { (rule(limit, first.column.unit, &upward)) }
+                    @for limit in self.limits { (rule(limit, first.column.unit, &upward, lines[0].first())) }
                 }
                 p.axis { (if self.is_timeline() { "time" } else { &self.x.name }) @if across.log { " (log scale)" } }
             }
-            @if self.series.len() > 1 { (self.legend(&dashes, marked)) }
+            @if self.series.len() > 1 { (self.legend(&lines, &dashes, marked)) }
         }
     }
 
@@ -139,10 +139,17 @@ impl Lines<'_> {
         }
     }
 
-    fn legend(&self, dashes: &[&str], marked: bool) -> Markup {
+    fn legend(&self, lines: &[Vec<Point>], dashes: &[&str], marked: bool) -> Markup {
+        let mut entries: Vec<_> = self.series.iter().enumerate().collect();
+        if self.is_crowded() {
+            // From the highest line to the lowest, since so many colours are hard to match.
+            let depth =
+                |index: usize| lines[index].iter().map(|point| point.y.min(1.0)).sum::<f64>();
+            entries.sort_by(|a, b| depth(a.0).total_cmp(&depth(b.0)));
+        }
         html! {
             ul.legend {
-                @for (index, series) in self.series.iter().enumerate() {
+                @for (index, series) in entries {
                     li {
                         svg class=(color(index)) viewBox="-14 -6 28 12" {
                             path.stroke d="M-14 0h28" stroke-dasharray=(dashes[index]) {}

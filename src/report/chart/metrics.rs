@@ -1,13 +1,14 @@
 //! Picks the few metrics that tell a scenario's story.
 
+use std::cmp::Reverse;
+
 use crate::table::{Column, Outcome, Role, Table, Unit};
 
 /// Up to `wanted` columns that vary, no two of them near-copies. The user's own come first.
 pub fn telling<'a>(outcome: &Outcome, table: &'a Table, wanted: usize) -> Vec<&'a Column> {
-    let picked = |column: &Column| {
-        let main = &outcome.table;
-        main.picked && main.columns().any(|shown| shown.name == column.name)
-    };
+    let place =
+        |column: &Column| outcome.table.columns().position(|shown| shown.name == column.name);
+    let picked = |column: &Column| outcome.table.picked && place(column).is_some();
     let expected = |column: &Column| {
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let claims = outcome.verdicts.iter().map(|verdict| &verdict.claim);
@@ -20,7 +21,7 @@ pub fn telling<'a>(outcome: &Outcome, table: &'a Table, wanted: usize) -> Vec<&'
             column.role == Role::Searched,
             picked(column) || column.role == Role::Derived,
             expected(column),
-            column.role == Role::Metric { headline: true },
+            !outcome.table.picked && column.role == Role::Metric { headline: true },
         ]
     };
     let is_result = |column: &&Column| {
@@ -28,8 +29,9 @@ pub fn telling<'a>(outcome: &Outcome, table: &'a Table, wanted: usize) -> Vec<&'
     };
     let mut candidates: Vec<&Column> = table.all.iter().filter(is_result).collect();
     // A ratio or a rate means the same in a run of any length, and a count does not.
-    candidates
-        .sort_by_key(|column| (std::cmp::Reverse(interest(column)), column.unit == Unit::Count));
+    candidates.sort_by_key(|column| {
+        (Reverse(interest(column)), column.unit == Unit::Count, place(column).unwrap_or(usize::MAX))
+    });
 
     let mut chosen: Vec<&Column> = Vec::new();
     for &column in &candidates {
@@ -71,5 +73,5 @@ fn near_copies(one: &Column, other: &Column) -> bool {
     for (a, b) in pairs().map(|(a, b)| (a - mean_a, b - mean_b)) {
         (ab, aa, bb) = (ab + a * b, aa + a * a, bb + b * b);
     }
-    ab * ab > 0.998 * aa * bb
+    ab * ab > 0.99 * aa * bb
 }

@@ -68,7 +68,9 @@ fn automatic_figures(outcome: &Outcome, table: &Table, incidents: &[Shading]) ->
         };
         return if worth_it { drawing.figures(&shares) } else { Vec::new() };
     }
-    let wanted = (3 / grouping.panels.len().max(1)).max(1);
+    // Time needs more width than a sweep does.
+    let room = if grouping.x.is_some_and(|x| x.role == Role::Window) { 2 } else { 3 };
+    let wanted = (room / grouping.panels.len().max(1)).max(1);
     let drawing = Drawing { table, grouping, title: None, limits: Vec::new(), incidents };
     metrics::telling(outcome, table, wanted)
         .into_iter()

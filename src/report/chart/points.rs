@@ -40,16 +40,19 @@ pub fn thinned(points: Vec<Point>) -> Vec<Point> {
 
 /// A line is dashed where it would otherwise hide an earlier one along most of its length.
 pub fn dashes(lines: &[Vec<Point>], index: usize) -> &'static str {
-    const PATTERNS: [&str; 4] = ["none", "7 6", "2 5", "12 9"];
+    const PATTERNS: [&str; 4] = ["7 6", "2 5", "12 9", "4 10"];
     let line = &lines[index];
     let hides = |earlier: &&Vec<Point>| {
         let covers = |point: &&Point| {
             let beneath = earlier.get(earlier.partition_point(|other| other.x < point.x));
-            beneath.is_some_and(|other| (other.y - point.y).abs() < 0.008)
+            beneath.is_some_and(|other| (other.y - point.y).abs() < 0.012)
         };
         line.iter().filter(covers).count() * 4 >= line.len() * 3
     };
-    PATTERNS[lines[..index].iter().filter(hides).count() % PATTERNS.len()]
+    match lines[..index].iter().filter(hides).count() {
+        0 => "none",
+        hidden => PATTERNS[(hidden - 1) % PATTERNS.len()],
+    }
 }
 
 /// The line and its band, in a square of side 1000. In `steps`, a value holds until the next one:

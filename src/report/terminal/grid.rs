@@ -7,10 +7,12 @@ use crate::report::readable::{counted, printable, shortened};
 use crate::report::view::{View, is_axis};
 use crate::table::{Cell, Column, Role, Table};
 
-const MOST_ROWS: usize = 40;
+const MOST_ROWS: usize = 50;
+/// Up to this many rows, wanted columns that do not fit continue in a grid below.
+const MOST_REPEATED_ROWS: usize = 16;
 const WIDEST_CELL: usize = 44;
 /// Text is not cut shorter than this to make room.
-const NARROWEST_TEXT: usize = 16;
+const NARROWEST_TEXT: usize = 28;
 const GAP: &str = "  ";
 
 /// Columns are given room in this order.
@@ -29,6 +31,7 @@ enum Rank {
 }
 
 /// One column, spelled out.
+#[derive(Clone)]
 struct Strip {
     name: String,
     cells: Vec<String>,
@@ -46,15 +49,28 @@ pub fn table(table: &Table, style: Style) -> String {
         .map(|view| Strip::new(view, rank(table, view.column, rows), rows))
         .filter(|strip| strip.rank != Rank::Noise)
         .collect();
-    let mut text = if rows == 1 {
-        list(&strips, style)
-    } else {
-        fit(&mut strips, style.width);
-        grid(&strips, rows, style)
-    };
+    let noise = views.len() - strips.len();
+    let mut text = String::new();
+    if rows == 1 {
+        text = list(&std::mem::take(&mut strips), style);
+    }
+    let identity: Vec<Strip> =
+        strips.iter().filter(|strip| strip.rank == Rank::Identity).cloned().collect();
+    while !strips.is_empty() {
+        let left_out = fit(&mut strips, style.width);
+        text += &grid(&strips, rows, style);
+        let progressed = strips.iter().any(|strip| strip.rank == Rank::Wanted);
+        let wanted = left_out.iter().any(|strip| strip.rank == Rank::Wanted);
+        strips = left_out;
+        if !(progressed && wanted && rows <= MOST_REPEATED_ROWS) {
+            break;
+        }
+        strips.retain(|strip| strip.rank != Rank::Identity);
+        strips.splice(..0, identity.iter().cloned());
+        text += "\n";
+    }
 
-    let rest =
-        [(table.row_count() - rows, "more row"), (views.len() - strips.len(), "more column")];
+    let rest = [(table.row_count() - rows, "more row"), (noise + strips.len(), "more column")];
     let rest: Vec<String> =
         rest.iter().filter(|part| part.0 > 0).map(|&(count, noun)| counted(count, noun)).collect();
     if !rest.is_empty() {
@@ -71,15 +87,23 @@ fn rank(table: &Table, column: &Column, rows: usize) -> Rank {
     let first = filled.next();
     let constant = rows > 1 && filled.all(|cell| Some(cell) == first);
     let mut earlier = table.columns().take_while(|other| other.name != column.name);
-    let repeats = rows > 1 && earlier.any(|other| cells(other).eq(cells(column)));
-    let wanted = table.picked || matches!(column.role, Role::Derived | Role::Setting | Role::Step);
+    let repeats = rows > 1
+        && earlier.any(|other| {
+            cells(column).zip(cells(other)).all(|(cell, its)| cell == its || cell == Cell::Empty)
+        });
+    let wanted = table.picked || column.role == Role::Setting;
     match column.role {
         _ if is_axis(column) => Rank::Identity,
         Role::Searched | Role::Window => Rank::Identity,
-        Role::Step if first.is_none() => Rank::Noise,
-        Role::Step if constant || repeats => Rank::Flat,
-        // The story can be followed without these.
-        Role::Step if matches!(column.name(), "step" | "computations" | "label") => Rank::Headline,
+        Role::Step => match column.name() {
+            "step" => Rank::Identity,
+            _ if first.is_none() => Rank::Noise,
+            "status" | "computations" => Rank::Headline,
+            _ if constant || repeats => Rank::Flat,
+            // The story can be followed without these.
+            "label" | "answered_s" => Rank::Flat,
+            _ => Rank::Wanted,
+        },
         Role::Derived => Rank::Wanted,
         _ if wanted && constant => Rank::Flat,
         _ if wanted => Rank::Wanted,
@@ -131,7 +155,8 @@ fn widest(texts: &[String]) -> usize {
 }
 
 /// Drops and narrows columns until the rest fit. Details get only the room that is left over.
-fn fit(strips: &mut Vec<Strip>, width: usize) {
+/// Returns the dropped columns.
+fn fit(strips: &mut Vec<Strip>, width: usize) -> Vec<Strip> {
     let mut order: Vec<usize> = (0..strips.len()).collect();
     order.sort_by_key(|&index| strips[index].rank);
     let (details, main): (Vec<usize>, Vec<usize>) =
@@ -161,7 +186,9 @@ fn fit(strips: &mut Vec<Strip>, width: usize) {
         widths[index] = take(strips[index].width + GAP.len()).then_some(strips[index].width);
     }
     let mut widths = widths.into_iter();
-    strips.retain_mut(|strip| widths.next().flatten().map(|width| strip.width = width).is_some());
+    let is_dropped =
+        |strip: &mut Strip| widths.next().flatten().map(|width| strip.width = width).is_none();
+    strips.extract_if(.., is_dropped).collect()
 }
 
 fn grid(strips: &[Strip], rows: usize, style: Style) -> String {
@@ -210,6 +237,13 @@ mod tests {
     }
 
     #[test]
+    fn picked_columns_that_do_not_fit_continue_below() {
+        let text = at(60, &Table { picked: true, ..sweep() });
+        assert_eq!(text.matches("cache.").count(), 2, "{text}");
+        assert!(text.contains("640") && text.contains("64,000") && !text.contains("CSV"), "{text}");
+    }
+
+    #[test]
     fn no_line_is_wider_than_the_terminal() {
         let mut wide = sweep();
         wide.all[0] = texts("case", Role::Case, &[&"日本語".repeat(30), "b", "c", "d"]);
@@ -222,7 +256,7 @@ mod tests {
     #[test]
     fn a_long_table_is_cut_and_a_single_row_is_listed() {
         let of = |values| Table::new(vec![numbers("hit_ratio", HEADLINE, Unit::Share, values)]);
-        assert!(at(80, &of(&[0.5; 1040])).ends_with("0.5000\n(1,000 more rows in the CSV)\n"));
+        assert!(at(80, &of(&[0.5; 1050])).ends_with("0.5000\n(1,000 more rows in the CSV)\n"));
         assert_eq!(at(80, &of(&[0.5])), "hit_ratio  0.5000\n");
     }
 }

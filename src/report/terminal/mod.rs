@@ -65,7 +65,7 @@ fn fill<'a>(pieces: impl Iterator<Item = &'a str>, width: usize) -> Vec<String> 
     lines
 }
 
-/// A scenario's title, description, table and notes, and how its expectations fared.
+/// A scenario's title, description, table and notes, and how its expectations fared; then a blank line.
 pub fn outcome(outcome: &Outcome, style: Style) -> String {
     let heading = match &outcome.title {
         Some(title) => format!("{}: {title}", outcome.name),
@@ -83,7 +83,7 @@ pub fn outcome(outcome: &Outcome, style: Style) -> String {
     if let Some(line) = expectations(outcome) {
         text += &style.paragraph("", &line, Some(Ink::of_verdict(outcome.passed())));
     }
-    text
+    text + "\n"
 }
 
 /// Each failed expectation with its place, rows and values; empty if none failed.
@@ -96,6 +96,7 @@ pub fn failures(outcome: &Outcome, style: Style) -> String {
         for failure in failed_rows(verdict) {
             text += &style.line(&printable(&format!("  {failure}")), None);
         }
+        text += "\n";
     }
     text
 }
@@ -120,14 +121,12 @@ fn file_list(written: &[PathBuf]) -> String {
     let spell = |path: &PathBuf| path.display().to_string();
     let (tables, others): (Vec<_>, Vec<_>) =
         written.iter().partition(|path| path.extension().is_some_and(|ending| ending == "csv"));
-    let mut names: Vec<String> = if tables.len() <= LISTED {
-        tables.into_iter().map(spell).collect()
-    } else {
-        let folder = tables[0].parent().unwrap_or(Path::new("."));
-        vec![format!("{} in {}", counted(tables.len(), "CSV file"), folder.display())]
-    };
-    names.extend(others.into_iter().map(spell));
-    names.join(", ")
+    if tables.len() <= LISTED {
+        return written.iter().map(spell).collect::<Vec<_>>().join(", ");
+    }
+    let folder = tables[0].parent().unwrap_or(Path::new("."));
+    let tables = format!("{} in {}", counted(tables.len(), "CSV file"), folder.display());
+    others.into_iter().map(spell).chain([tables]).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]
@@ -153,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_failure_shows_its_claim_place_and_rows() {
-        let expected = "failed: x < 1\n --> ttl.toml:9:8\n  row 1: x < 1\n  and 2 more rows\n";
+        let expected = "failed: x < 1\n --> ttl.toml:9:8\n  row 1: x < 1\n  and 2 more rows\n\n";
         assert_eq!(failures(&with_a_failure("x < 1"), PLAIN), expected);
         assert_eq!(failures(&fixtures::outcome("ttl", fixtures::sweep()), PLAIN), "");
     }
