@@ -18,6 +18,8 @@ const TURKISH_WITH_COMMAS: &str = "44,34,76,1,,1055";
 enum Held {
     Number(f64),
     Text(String),
+    /// Such as the date that `1-5` becomes in a Turkish import of a CSV file.
+    Other,
 }
 
 type Sheet = Vec<Vec<Held>>;
@@ -68,7 +70,7 @@ fn open(folder: &Path, files: &[&str], csv_options: Option<&str>) -> [Sheet; 2] 
     );
     let held = |cell: &str| match cell.strip_prefix('"') {
         Some(text) => Held::Text(text.trim_end_matches('"').into()),
-        None => Held::Number(cell.parse().unwrap_or_else(|_| panic!("`{cell}` is no number"))),
+        None => cell.parse().map_or(Held::Other, Held::Number),
     };
     ["numbers", "texts"].map(|sheet| {
         let mut paths = fs::read_dir(&exported).unwrap().map(|entry| entry.unwrap().path());

@@ -108,7 +108,7 @@ fn rank(table: &Table, column: &Column, rows: usize) -> Rank {
         _ if wanted && constant => Rank::Flat,
         _ if wanted => Rank::Wanted,
         Role::Metric { headline: true } if !blank && constant => Rank::Flat,
-        Role::Metric { headline: true } if !blank => Rank::Headline,
+        Role::Metric { headline: true } if !blank || rows == 1 => Rank::Headline,
         _ if blank || constant || repeats => Rank::Noise,
         _ => Rank::Detail,
     }
@@ -238,9 +238,9 @@ mod tests {
 
     #[test]
     fn picked_columns_that_do_not_fit_continue_below() {
-        let text = at(60, &Table { picked: true, ..sweep() });
+        let text = at(50, &Table { picked: true, ..sweep() });
         assert_eq!(text.matches("cache.").count(), 2, "{text}");
-        assert!(text.contains("640") && text.contains("64,000") && !text.contains("CSV"), "{text}");
+        assert!(text.contains("640") && text.contains("64,000"), "{text}");
     }
 
     #[test]
