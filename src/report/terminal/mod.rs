@@ -65,7 +65,7 @@ fn fill<'a>(pieces: impl Iterator<Item = &'a str>, width: usize) -> Vec<String> 
     lines
 }
 
-/// A scenario's title, description, table and notes, and how its expectations fared; then a blank line.
+/// A scenario's title, description, table and notes, and how its expectations fared.
 pub fn outcome(outcome: &Outcome, style: Style) -> String {
     let heading = match &outcome.title {
         Some(title) => format!("{}: {title}", outcome.name),
@@ -83,7 +83,7 @@ pub fn outcome(outcome: &Outcome, style: Style) -> String {
     if let Some(line) = expectations(outcome) {
         text += &style.paragraph("", &line, Some(Ink::of_verdict(outcome.passed())));
     }
-    text + "\n"
+    text
 }
 
 /// Each failed expectation with its place, rows and values; empty if none failed.
