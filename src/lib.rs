@@ -17,6 +17,7 @@ mod runner;
 mod scenario;
 mod table;
 mod time;
+mod wording;
 mod workload;
 
 pub use cli::command_line;

@@ -5,8 +5,8 @@ use super::args::Selection;
 use super::batch::{self, Member};
 use super::console::Console;
 use crate::error::Result;
-use crate::report::counted;
 use crate::runner::Size;
+use crate::wording::counted;
 
 pub fn check(selection: &Selection, console: &Console) -> Result<Status> {
     let mut status = Status::Fine;
@@ -14,8 +14,7 @@ pub fn check(selection: &Selection, console: &Console) -> Result<Status> {
         match scenario.and_then(|scenario| scenario.size()) {
             Ok(Size { runs, requests, is_upper_bound, notes }) => {
                 let bound = if is_upper_bound { "at most " } else { "" };
-                let (runs, requests) =
-                    (counted(runs as usize, "run"), counted(requests as usize, "request"));
+                let (runs, requests) = (counted(runs, "run"), counted(requests, "request"));
                 console.print(&format!("{}: ok, {bound}{runs}, {requests}\n", path.display()));
                 notes.iter().for_each(|note| console.print(&format!("  {note}\n")));
             }

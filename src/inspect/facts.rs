@@ -6,7 +6,8 @@ use bytesize::ByteSize;
 
 use super::{Findings, rounded};
 use crate::time::{Nanos, SECOND, to_seconds};
-use crate::workload::trace::{Format, grouped};
+use crate::wording::grouped;
+use crate::workload::trace::Format;
 
 const TARGET_PERCENTS: [u64; 5] = [50, 80, 90, 95, 99];
 

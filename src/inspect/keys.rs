@@ -4,7 +4,7 @@ use super::recency::Slot;
 use crate::error::{Error, Result};
 use crate::hash::mix;
 use crate::prefetch::prefetch;
-use crate::workload::trace::grouped;
+use crate::wording::grouped;
 
 /// Keeps the slots, of which there are a few for each place, within 32 bits.
 const MOST_PLACES: usize = 1 << 29;

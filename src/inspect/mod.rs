@@ -12,7 +12,7 @@ mod totals;
 mod zipf_fit;
 
 use crate::error::Result;
-use crate::table::Table;
+use crate::table::{Table, round_to_digits};
 use crate::time::{Nanos, to_seconds};
 use crate::workload::Source;
 use crate::workload::trace::{Replay, TraceConfig};
@@ -94,5 +94,5 @@ impl Findings {
 
 /// `number` to four significant digits.
 fn rounded(number: f64) -> f64 {
-    format!("{number:.3e}").parse().unwrap_or(number)
+    round_to_digits(number, 4)
 }

@@ -1,8 +1,8 @@
 //! One scenario of a batch, and the sentences that every format says about it.
 
-use super::readable::counted;
 use crate::error::Error;
 use crate::table::{Outcome, Verdict};
+use crate::wording::counted;
 
 /// What became of one scenario of a batch.
 #[derive(Clone, Debug)]
@@ -86,7 +86,7 @@ pub fn failed_rows(verdict: &Verdict) -> impl Iterator<Item = String> {
 /// Such as `12 runs, 2,400,000 requests`.
 pub fn effort<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> String {
     let (runs, requests) = outcomes.into_iter().fold((0, 0), |(runs, requests), outcome| {
-        (runs + outcome.runs as usize, requests + outcome.requests as usize)
+        (runs + outcome.runs, requests + outcome.requests)
     });
     format!("{}, {}", counted(runs, "run"), counted(requests, "request"))
 }

@@ -14,4 +14,3 @@ pub mod xlsx;
 
 pub use entry::Entry;
 pub use file::{Staged, replace_file};
-pub use readable::counted;

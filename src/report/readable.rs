@@ -39,11 +39,6 @@ pub fn decimals_for(number: f64, digits: i32) -> usize {
     }
 }
 
-/// Such as `1 run` or `1,200 runs`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", fixed(count as f64, 0), if count == 1 { "" } else { "s" })
-}
-
 /// A setting's value, much as a scenario file would spell it.
 pub fn setting(cell: &Cell, unit: Unit) -> String {
     match (cell, unit) {

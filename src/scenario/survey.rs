@@ -14,7 +14,7 @@ use crate::limits;
 use crate::metrics::Group;
 use crate::table::Shading;
 use crate::time::to_seconds;
-use crate::workload::{Origin, Workload};
+use crate::workload::{Length, Origin, Workload};
 
 /// What the rows have between them.
 #[derive(Default)]
@@ -135,13 +135,15 @@ impl Survey {
             .filter(|(_, is_used)| *is_used)
             .for_each(|(group, _)| add_new(&mut self.groups, &group));
         design.layers.iter().for_each(|layer| add_new(&mut self.layer_names, &layer.name));
-        for incident in &design.incidents {
-            let seconds = to_seconds(incident.start)..to_seconds(incident.end);
+        let warmup = match design.warmup {
+            Some(Length::Duration(end @ 1..)) => Some((Shading::WARMUP, 0, end)),
+            _ => None,
+        };
+        let incidents = design.incidents.iter().map(|one| (one.kind.name(), one.start, one.end));
+        for (label, start, end) in warmup.into_iter().chain(incidents) {
+            let seconds = to_seconds(start)..to_seconds(end);
             if self.incidents.len() < limits::INCIDENTS {
-                add_new(
-                    &mut self.incidents,
-                    &Shading { label: incident.kind.name().to_owned(), seconds },
-                );
+                add_new(&mut self.incidents, &Shading { label: label.to_owned(), seconds });
             }
         }
         if let Requests::Workload(Workload { origin: Origin::Trace(trace), .. }) = requests {

@@ -24,7 +24,7 @@ pub struct Outcome {
     pub(crate) notes: Vec<String>,
     /// The `[[chart]]` tables. With none, the charts choose themselves.
     pub(crate) charts: Vec<ChartRequest>,
-    /// The incidents of all rows, without repeats.
+    /// The warm-ups and incidents of all rows, without repeats.
     pub(crate) incidents: Vec<Shading>,
     pub(crate) runs: u64,
     /// Simulated in all runs together, warm-up included.
@@ -78,4 +78,9 @@ pub struct ChartRequest {
 pub struct Shading {
     pub label: String,
     pub seconds: Range<f64>,
+}
+
+impl Shading {
+    /// The label of the one that is no incident.
+    pub const WARMUP: &str = "warm-up";
 }

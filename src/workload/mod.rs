@@ -4,6 +4,7 @@ mod future;
 mod generated;
 mod request;
 mod shaped;
+mod size_guess;
 pub mod trace;
 
 pub use future::next_reads;

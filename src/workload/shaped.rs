@@ -2,6 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 
+use super::size_guess::SizeGuess;
 use super::{Length, Origin, Request, Source, Workload};
 use crate::error::Result;
 use crate::random::{Pcg, Spread, Stream};
@@ -18,6 +19,7 @@ pub struct Shaped {
     left: Option<Length>,
     value_size: Option<Spread>,
     size_salt: u64,
+    size_guess: Option<SizeGuess>,
     piece: usize,
     latest_time: Nanos,
     /// Where the length, rather than the source, ended the stream.
@@ -27,12 +29,15 @@ pub struct Shaped {
 
 impl Shaped {
     pub fn new(source: Box<dyn Source>, workload: &Workload) -> Self {
+        let hides_sizes =
+            matches!(&workload.origin, Origin::Trace(trace) if trace.format.hides_some_sizes());
         Self {
             source,
             length: workload.length,
             left: workload.length,
             value_size: workload.value_size,
             size_salt: workload.seed.pcg(Stream::Sizes).next_u64(),
+            size_guess: hides_sizes.then(SizeGuess::default),
             piece: FIRST_PIECE,
             latest_time: 0,
             cut_at: None,
@@ -40,8 +45,8 @@ impl Shaped {
         }
     }
 
-    fn give_sizes(&self, requests: &mut [Request]) {
-        let Some(spread) = self.value_size else { return };
+    fn give_sizes(&mut self, requests: &mut [Request]) {
+        let Some(spread) = self.value_size else { return self.guess_sizes(requests) };
         for request in requests.iter_mut().filter(|request| request.size == 0) {
             let size = match spread {
                 Spread::Fixed(size) => size,
@@ -49,6 +54,16 @@ impl Shaped {
                 _ => spread.draw(&mut Pcg::seed_from_u64(request.key ^ self.size_salt)),
             };
             request.size = ((size + 0.5) as u32).max(1);
+        }
+    }
+
+    fn guess_sizes(&mut self, requests: &mut [Request]) {
+        let Some(sizes) = &mut self.size_guess else { return };
+        for request in requests {
+            match request.size {
+                0 => request.size = sizes.guess(request.key),
+                size => sizes.learn(request.key, size),
+            }
         }
     }
 }

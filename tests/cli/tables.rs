@@ -172,6 +172,23 @@ fn a_trace_without_times_needs_a_read_rate_for_a_clock() {
 }
 
 #[test]
+fn a_size_that_a_trace_leaves_out_is_guessed_rather_than_free() {
+    let line = |path, status, size| {
+        format!("h - - [25/Mar/2024:14:05:09 +0000] \"GET /{path} HTTP/1.1\" {status} {size}\n")
+    };
+    let log =
+        [line("a", 200, 100), line("b", 304, 0), line("c", 200, 700), line("c", 304, 0)].concat();
+    let folder = Folder::new();
+    folder.write("t.log", log).write("t.csv", "key,size\na,100\nb,\nc,700\nc,\n");
+    for source in ["path = 't.log'\nformat = 'access-log'", "path = 't.csv'"] {
+        folder
+            .run(format!("[workload]\nkind = 'trace'\n{source}\n[cache]\ncapacity = 0"), &[])
+            .exits(0);
+        assert_eq!(folder.column("out/a.csv", "miss_bytes"), ["1600"], "{source}");
+    }
+}
+
+#[test]
 fn huge_key_spaces_and_capacities_cost_nothing_until_used() {
     let workload =
         "[workload]\nkind = 'zipf'\nkeys = 1e12\nreads = 1000\n[cache]\ncapacity = 1e18\n";

@@ -75,7 +75,7 @@ impl<'a> Incident<'a> {
         let (x, anchor) =
             if self.label_span.start == start { (start, "start") } else { (end, "end") };
         html! {
-            g.incident {
+            g.incident.warmup[self.label == Shading::WARMUP] {
                 title { (self.label) }
                 rect x=(percent(start)) width=(percent(end - start)) height="100%" {}
                 line x1=(percent(start)) x2=(percent(start)) y2="100%" {}

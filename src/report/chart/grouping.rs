@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::report::readable::{counted, setting};
+use crate::report::readable::setting;
 use crate::report::view::is_axis;
 use crate::table::{Cell, Column, Role, Table};
+use crate::wording::counted;
 
 /// As many as there are colours, and eviction policies.
 pub const MOST_SERIES: usize = 12;

@@ -3,8 +3,9 @@
 use maud::{Markup, html};
 
 use super::grouping::{Factor, split, spread};
-use crate::report::readable::{counted, duration, shortened};
+use crate::report::readable::{duration, shortened};
 use crate::table::{Cell, Table};
+use crate::wording::counted;
 
 const MOST_STRIPS: usize = 12;
 const MOST_TILES: usize = 60;

@@ -4,9 +4,10 @@ use maud::{Markup, html};
 
 use super::{file_link, table};
 use crate::report::entry::{effort, expectations, failed_rows};
-use crate::report::readable::{counted, paragraphs};
+use crate::report::readable::paragraphs;
 use crate::report::{Entry, chart, csv};
 use crate::table::{Outcome, Table, Verdict};
+use crate::wording::counted;
 
 pub fn section(entry: &Entry, csv_written: bool) -> Markup {
     html! {

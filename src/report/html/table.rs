@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::report::readable::{counted, shortened};
+use crate::report::readable::shortened;
 use crate::report::view::View;
 use crate::table::Table;
+use crate::wording::counted;
 
 const MOST_ROWS: usize = 100;
 const WIDEST_CELL: usize = 200;

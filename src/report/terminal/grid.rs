@@ -3,9 +3,10 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Ink, Style, fill};
-use crate::report::readable::{counted, printable, shortened};
+use crate::report::readable::{printable, shortened};
 use crate::report::view::{View, is_axis};
 use crate::table::{Cell, Column, Role, Table};
+use crate::wording::counted;
 
 const MOST_ROWS: usize = 50;
 /// Up to this many rows, wanted columns that do not fit continue in a grid below.

@@ -9,8 +9,9 @@ use unicode_width::UnicodeWidthStr;
 pub use self::grid::table;
 use super::Entry;
 use super::entry::{expectations, failed_rows, tally};
-use super::readable::{counted, paragraphs, printable};
+use super::readable::{paragraphs, printable};
 use crate::table::Outcome;
+use crate::wording::counted;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {

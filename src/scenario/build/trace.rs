@@ -28,7 +28,7 @@ impl Builder {
         if contents.times {
             top.rule_out(&[Key::ReadRate], "this trace has times of its own");
         }
-        if contents.sizes && matches!(config.format, Format::Csv | Format::OracleGeneral) {
+        if contents.sizes && !config.format.hides_some_sizes() {
             top.rule_out(
                 &[Key::ValueSize, Key::ValueSizeMedian, Key::ValueSizeP99],
                 "this trace has sizes of its own",

@@ -1,6 +1,6 @@
 //! `[[expect]]`, and the `expect` of a step.
 
-use super::columns::Planner;
+use super::planner::Planner;
 use super::{Bound, Planners};
 use crate::error::Result;
 use crate::scenario::build::Steps;

@@ -4,7 +4,9 @@
 mod charts;
 mod checks;
 mod columns;
+mod planner;
 mod step_columns;
+mod vocabulary;
 
 pub use checks::{Check, Test};
 pub use columns::{Bound, Content, MetricName, TablePlan};
@@ -13,13 +15,14 @@ pub use step_columns::StepColumn;
 use super::build::Steps;
 use super::document::Document;
 use super::grid::Grid;
-use super::settings::{Formula, Key, Section};
+use super::settings::{Formula, Key, Section, Value};
 use super::survey::Survey;
-use super::syntax::Node;
+use super::syntax::{Field, Node};
 use crate::error::Result;
 use crate::limits;
 use crate::table::ChartRequest;
-use columns::{Planner, Rows, Vocabulary};
+use planner::Planner;
+use vocabulary::{Derived, Rows, Vocabulary};
 
 pub struct Plan {
     pub table: TablePlan,
@@ -40,7 +43,7 @@ struct Planners<'a> {
 impl<'a> Planners<'a> {
     /// The planner that the section's `on` picks, and whether it is the timeline's.
     fn pick(&mut self, section: &Section, on: Key) -> Result<(&mut Planner<'a>, bool)> {
-        if !section.is(on, &super::settings::Value::Word("timeline"))? {
+        if !section.is(on, &Value::Word("timeline"))? {
             return Ok((&mut self.table, false));
         }
         let span = &section.require(on)?.span;
@@ -125,15 +128,15 @@ impl Plan {
     }
 }
 
-fn read_derived(node: &Node) -> Result<Vec<columns::Derived>> {
+fn read_derived(node: &Node) -> Result<Vec<Derived>> {
     let fields = node.table()?;
     if let Some(extra) = fields.get(limits::DERIVED_COLUMNS) {
         return Err(extra
             .span
             .error(format!("a table may have {} derived columns", limits::DERIVED_COLUMNS)));
     }
-    let derived = |field: &super::syntax::Field| {
-        Ok(columns::Derived {
+    let derived = |field: &Field| {
+        Ok(Derived {
             name: field.name.clone(),
             span: field.span.clone(),
             formula: Formula::parse(&field.node)?,

@@ -1,8 +1,8 @@
 //! From the times that a trace states to the run's clock, which starts at 0 and never goes back.
 
-use super::notes::counted;
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, LONGEST_YEARS, NEVER, Nanos, SECOND, to_seconds};
+use crate::wording::counted;
 
 /// A time as the trace states it, in nanoseconds from the trace's own zero. Less than [`NEVER`].
 pub type Stamp = u64;

@@ -12,6 +12,8 @@ pub(super) struct Declaration {
     pub extensions: &'static [&'static str],
     /// Whether a line of text is surely of this format.
     pub recognizes: fn(&[u8]) -> bool,
+    /// Whether a request with size 0 has a size that the format cannot show.
+    pub hides_some_sizes: bool,
     pub open: fn(&TraceConfig, Input) -> Result<Box<dyn Reader>>,
 }
 
@@ -72,6 +74,10 @@ impl Format {
             }
             _ => Ok(()),
         }
+    }
+
+    pub fn hides_some_sizes(self) -> bool {
+        self.declaration().hides_some_sizes
     }
 
     fn find(test: impl Fn(&Declaration) -> bool) -> Option<Self> {

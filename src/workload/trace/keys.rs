@@ -8,8 +8,13 @@ use super::{Reader, TraceConfig};
 use crate::error::Result;
 use crate::workload::{Contents, Request};
 
-pub(super) const FORMAT: Declaration =
-    Declaration { name: "keys", extensions: &["txt"], recognizes: |_| false, open };
+pub(super) const FORMAT: Declaration = Declaration {
+    name: "keys",
+    extensions: &["txt"],
+    recognizes: |_| false,
+    hides_some_sizes: false,
+    open,
+};
 
 struct Keys(Lines);
 

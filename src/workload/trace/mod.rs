@@ -23,7 +23,6 @@ mod text;
 
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
-pub use notes::grouped;
 pub use replay::Replay;
 
 use super::{Contents, Request, Source};

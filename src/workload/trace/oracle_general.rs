@@ -6,14 +6,19 @@
 use super::clock::{Clock, numeric_stamp};
 use super::format::Declaration;
 use super::input::Input;
-use super::notes::grouped;
 use super::{Reader, TraceConfig};
 use crate::error::{Error, Result};
 use crate::time::{Nanos, SECOND};
+use crate::wording::grouped;
 use crate::workload::{Contents, Request};
 
-pub(super) const FORMAT: Declaration =
-    Declaration { name: "oracle-general", extensions: &["bin"], recognizes: |_| false, open };
+pub(super) const FORMAT: Declaration = Declaration {
+    name: "oracle-general",
+    extensions: &["bin"],
+    recognizes: |_| false,
+    hides_some_sizes: false,
+    open,
+};
 
 const RECORD: usize = 24;
 const RECORDS_PER_READ: usize = 4096;

@@ -1,8 +1,8 @@
 //! Spreads the requests of each whole second evenly over it, so that no false burst appears.
 
-use super::notes::grouped;
 use crate::error::{Error, Result};
 use crate::time::{NEVER, Nanos, SECOND};
+use crate::wording::grouped;
 use crate::workload::Request;
 
 /// Times are whole seconds if those of this many first requests are.

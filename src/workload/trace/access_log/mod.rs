@@ -12,14 +12,15 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::clock::{Clock, Stamp};
 use super::format::Declaration;
 use super::input::Input;
-use super::notes::{counted, set_aside};
+use super::notes::set_aside;
 use super::text::{Dates, Line, Lines, digits, find, trim};
 use super::{Reader, TraceConfig};
 use crate::error::{Error, Result};
+use crate::wording::counted;
 use crate::workload::{Contents, Op, Request};
 
 pub(super) const FORMAT: Declaration =
-    Declaration { name: "access-log", extensions: &[], recognizes, open };
+    Declaration { name: "access-log", extensions: &[], recognizes, hides_some_sizes: true, open };
 
 struct AccessLog {
     lines: Lines,

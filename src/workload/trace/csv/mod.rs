@@ -13,18 +13,24 @@ mod values;
 use super::clock::Clock;
 use super::format::Declaration;
 use super::input::Input;
-use super::notes::{counted, set_aside};
+use super::notes::set_aside;
 use super::text::{Lines, quoted};
 use super::{Columns, Reader, TraceConfig, Verbs};
 use crate::error::{Error, Result};
+use crate::wording::counted;
 use crate::workload::{Contents, Request};
 use layout::{Layout, MOST_SEPARATORS, SEPARATORS};
 use long_row::LongRow;
 use rows::Rows;
 use split::Splitter;
 
-pub(super) const FORMAT: Declaration =
-    Declaration { name: "csv", extensions: &["csv", "tsv"], recognizes: is_header, open };
+pub(super) const FORMAT: Declaration = Declaration {
+    name: "csv",
+    extensions: &["csv", "tsv"],
+    recognizes: is_header,
+    hides_some_sizes: false,
+    open,
+};
 
 struct Csv {
     lines: Lines,

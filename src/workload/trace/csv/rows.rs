@@ -6,9 +6,11 @@ use super::ops::Ops;
 use super::split::Row;
 use super::values::Values;
 use crate::error::{Error, Result};
+use crate::wording::counted;
+use crate::workload::size_guess::SizeGuess;
 use crate::workload::trace::TraceConfig;
 use crate::workload::trace::clock::Clock;
-use crate::workload::trace::notes::{counted, set_aside};
+use crate::workload::trace::notes::set_aside;
 use crate::workload::trace::text::{Line, cell_key};
 use crate::workload::{Contents, Op, Request};
 
@@ -18,6 +20,7 @@ pub struct Rows {
     values: Values,
     ops: Ops,
     comments: u64,
+    sizes: SizeGuess,
     without_size: u64,
 }
 
@@ -29,6 +32,7 @@ impl Rows {
             values: Values::new(layout, config.time_unit)?,
             ops: Ops::new(&config.ops)?,
             comments: 0,
+            sizes: SizeGuess::default(),
             without_size: 0,
         })
     }
@@ -73,8 +77,15 @@ impl Rows {
         if let Some(index) = self.positions.size {
             let cell = row.cell(index);
             match Values::size(cell).map_err(|error| line.blame(error, cell))? {
-                Some(size) => request.size = size,
-                None => self.without_size += u64::from(request.op != Op::Delete),
+                Some(size) => {
+                    request.size = size;
+                    self.sizes.learn(request.key, size);
+                }
+                None if request.op == Op::Delete => {}
+                None => {
+                    request.size = self.sizes.guess(request.key);
+                    self.without_size += 1;
+                }
             }
         }
         if let Some(index) = self.positions.ttl {
@@ -106,8 +117,9 @@ impl Rows {
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let without_size = (self.without_size > 0)
-            .then(|| format!("The size is left out of {}.", counted(self.without_size, "row")));
+        let without_size = (self.without_size > 0).then(|| {
+            format!("The size is left out of {}, and guessed.", counted(self.without_size, "row"))
+        });
         set_aside(self.comments, "comments").into_iter().chain(without_size)
     }
 }

@@ -15,18 +15,24 @@ use std::collections::BTreeMap;
 use super::clock::{Clock, numeric_stamp};
 use super::format::Declaration;
 use super::input::Input;
-use super::notes::{counted, grouped, set_aside};
+use super::notes::set_aside;
 use super::spread::MOST_HELD;
 use super::text::{Line, Lines};
 use super::{Reader, TraceConfig};
 use crate::error::{Error, Result};
+use crate::wording::{counted, grouped};
 use crate::workload::{Contents, Request};
 use commands::Fate;
 use keyspace::Keyspace;
 use line::{Entry, Word};
 
-pub(super) const FORMAT: Declaration =
-    Declaration { name: "redis-monitor", extensions: &[], recognizes, open };
+pub(super) const FORMAT: Declaration = Declaration {
+    name: "redis-monitor",
+    extensions: &[],
+    recognizes,
+    hides_some_sizes: true,
+    open,
+};
 
 /// Two for each argument of a command.
 const MOST_QUOTES: usize = 2_000_000;

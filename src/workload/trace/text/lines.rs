@@ -6,9 +6,9 @@ use memchr::{memchr, memchr_iter, memchr2, memrchr};
 
 use super::scan::{WINDOW, find};
 use crate::error::{Error, Result};
+use crate::wording::grouped;
 use crate::workload::trace::TraceConfig;
 use crate::workload::trace::input::Input;
-use crate::workload::trace::notes::grouped;
 
 const BLOCK: usize = 128 << 10;
 const LONGEST_LINE_MIB: usize = 64;
