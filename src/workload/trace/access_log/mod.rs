@@ -137,7 +137,8 @@ fn fields(line: Line<'_>) -> Option<Fields<'_>> {
 #[inline(always)]
 fn asked(request: &[u8]) -> Asked<'_> {
     let Some(space) = request.iter().position(|&byte| byte == b' ') else { return Asked::Junk };
-    let (method, mut target) = (&request[..space], &request[space + 1..]);
+    // nginx serves a request with extra spaces between its parts, and logs it as it came.
+    let (method, mut target) = (&request[..space], request[space + 1..].trim_ascii());
     let op = match method {
         b"GET" | b"HEAD" => Op::Read,
         b"POST" | b"PUT" | b"PATCH" => Op::Write,
@@ -148,7 +149,7 @@ fn asked(request: &[u8]) -> Asked<'_> {
     if let [path @ .., b' ', b'H', b'T', b'T', b'P', b'/', _, b'.', _]
     | [path @ .., b' ', b'H', b'T', b'T', b'P', b'/', _] = target
     {
-        target = path;
+        target = path.trim_ascii_end();
     }
     if target.starts_with(b"/") {
         return Asked::Path(op, target);

@@ -33,6 +33,12 @@ fn methods_read_write_and_delete() {
 }
 
 #[test]
+fn extra_spaces_are_no_part_of_the_key() {
+    let replayed = requesting(&["GET  /a HTTP/1.1", "GET /a  HTTP/1.1", "GET /a HTTP/1.1 "]);
+    assert_eq!(replayed.each(|it| it.key), [key("/a"); 3]);
+}
+
+#[test]
 fn other_methods_and_junk_are_counted() {
     let junk = ["-", "", "\\x16\\x03\\x01 \\\"", "GET nothing HTTP/1.1"];
     let replayed = requesting(&[&junk[..], &["OPTIONS * HTTP/1.1", "GET / HTTP/1.1"]].concat());
