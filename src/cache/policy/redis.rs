@@ -1,5 +1,8 @@
 //! How Redis evicts: it scores five random keys, keeps the sixteen best candidates that it has
 //! seen in a pool, and evicts the best of those.
+//!
+//! The server takes its five from neighbouring buckets of its hash table, so it overlooks more bad
+//! keys than these independent draws do. `docs/validation.md` gives the size of that error.
 
 use rand::{Rng, SeedableRng};
 
