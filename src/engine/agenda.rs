@@ -21,18 +21,11 @@ pub struct Agenda {
     work: DueQueue<Event>,
     /// These run last at their instant, so that an answer just on time is in time.
     timeouts: DueQueue<Attempt>,
-    /// The step that would have run at once, which nothing else may overtake.
-    #[cfg(test)]
-    pub undelayed: Option<(Nanos, Event)>,
 }
 
 impl Agenda {
     #[inline(always)]
     pub fn next_time(&self) -> Nanos {
-        #[cfg(test)]
-        if let Some((time, _)) = self.undelayed {
-            return time;
-        }
         self.work.next_time().min(self.timeouts.next_time())
     }
 
@@ -58,10 +51,6 @@ impl Agenda {
 
     #[inline]
     pub fn pop(&mut self) -> Option<Event> {
-        #[cfg(test)]
-        if let Some((_, event)) = self.undelayed.take() {
-            return Some(event);
-        }
         if self.timeouts.next_time() < self.work.next_time() {
             self.timeouts.pop().map(Event::Timeout)
         } else {

@@ -41,15 +41,6 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         self.agenda.push(time.min(LATEST), event);
     }
 
-    /// A test turns this off, to show that it changes no result.
-    #[inline(always)]
-    pub(super) fn runs_undelayed_steps_at_once(&self) -> bool {
-        #[cfg(test)]
-        return !self.queues_everything;
-        #[cfg(not(test))]
-        true
-    }
-
     #[inline(never)]
     fn run_until(&mut self, time: Nanos) {
         while FULL && self.next_due() <= time && self.failure.is_none() {
@@ -82,11 +73,12 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         }
         while self.recorder.next_boundary() <= time && self.failure.is_none() {
             let boundary = self.recorder.next_boundary();
-            if let Some(last_instant) = boundary.checked_sub(1) {
-                self.run_until(last_instant);
-                self.cache.expire(last_instant);
-            }
+            // A warm-up in reads can end between two requests of one instant.
+            let last_instant = boundary.saturating_sub(1).max(self.now);
+            self.run_until(last_instant);
+            self.cache.expire(last_instant);
             self.collect_cache_activity();
+            self.hold_period_for_flush_at(boundary);
             self.recorder.begin_period(next_arrival);
             self.cache.restart_peaks(boundary);
             self.note_backlog(self.store.backlog());
@@ -112,7 +104,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         self.cache.expire(end);
         self.collect_cache_activity();
         if FULL {
-            self.flush();
+            self.flush(self.recorder.period());
             while self.has_work_left() && self.failure.is_none() {
                 self.run_next();
             }

@@ -119,8 +119,6 @@ struct Engine<P, const FULL: bool> {
     fault_rng: Generator,
 
     journal: Option<Box<journal::Journal>>,
-    #[cfg(test)]
-    queues_everything: bool,
 }
 
 impl<P: Policy, const FULL: bool> Engine<P, FULL> {
@@ -154,8 +152,6 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             fault_rate: design.fault_rate,
             fault_rng: design.fault_seed.generator(Stream::Faults),
             journal: None,
-            #[cfg(test)]
-            queues_everything: false,
         }
     }
 

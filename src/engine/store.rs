@@ -56,7 +56,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     pub(super) fn serve_at_once(&mut self, latency: Spread) -> bool {
         let is_instant =
             latency.is_zero() && !self.conditions.store_is_down && self.has_free_worker();
-        let is_served = !FULL || (is_instant && self.runs_undelayed_steps_at_once());
+        let is_served = !FULL || is_instant;
         if is_served {
             self.note_backlog(if FULL { self.store.backlog() + 1 } else { 1 });
         }

@@ -11,15 +11,20 @@ use crate::cache::{Moment, Policy, Value};
 use crate::error::Error;
 use crate::hash::KeyMap;
 use crate::limits;
+use crate::metrics::Period;
+use crate::time::Nanos;
 use crate::workload::Op;
 
 #[derive(Default)]
 pub struct Unflushed {
     keys: KeyMap<Behind>,
-    /// The keys to flush, in the order in which they became dirty. Some may be dirty no longer.
-    order: VecDeque<u64>,
+    /// The keys to flush, each with the write that made it dirty, oldest first. Some of those
+    /// writes may have been overtaken since.
+    order: VecDeque<(u64, u64)>,
     dirty: u64,
-    is_planned: bool,
+    next_flush: Option<Nanos>,
+    /// The period that ended just as the next flush fell due.
+    closing_period: Option<Period>,
     fruitless_flushes: u32,
 }
 
@@ -37,8 +42,8 @@ struct Behind {
     newest: Version,
     /// The newest write's text and op. `None` once a restart has lost it.
     held: Option<(u32, Op)>,
-    /// Whether the newest write has yet to be sent.
-    is_dirty: bool,
+    /// The first write that has yet to be sent.
+    dirtied_by: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,12 +90,13 @@ impl Unflushed {
         let key = write.request.key;
         let before = Version { overall: overall - 1, of_key: 0 };
         let fresh =
-            Behind { since: moment, stored: before, newest: before, held: None, is_dirty: false };
+            Behind { since: moment, stored: before, newest: before, held: None, dirtied_by: None };
         let behind = self.keys.entry(key).or_insert(fresh);
         behind.newest = Version { overall, of_key: behind.newest.of_key + 1 };
         behind.held = Some((write.text, write.request.op));
-        if !std::mem::replace(&mut behind.is_dirty, true) {
-            self.order.push_back(key);
+        if behind.dirtied_by.is_none() {
+            behind.dirtied_by = Some(overall);
+            self.order.push_back((key, overall));
             self.dirty += 1;
         }
     }
@@ -101,7 +107,7 @@ impl Unflushed {
         if !self.keys.is_empty()
             && let Some(behind) = self.keys.remove(&key)
         {
-            self.dirty -= u64::from(behind.is_dirty);
+            self.dirty -= u64::from(behind.dirtied_by.is_some());
         }
     }
 
@@ -111,7 +117,7 @@ impl Unflushed {
         self.dirty = 0;
         let lose = |behind: &mut Behind| {
             let lost = behind.newest.of_key - behind.stored.of_key;
-            (behind.stored, behind.held, behind.is_dirty) = (behind.newest, None, false);
+            (behind.stored, behind.held, behind.dirtied_by) = (behind.newest, None, None);
             lost
         };
         self.keys.values_mut().map(lose).sum()
@@ -120,27 +126,40 @@ impl Unflushed {
 
 impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     pub(super) fn plan_flush(&mut self) {
-        if !std::mem::replace(&mut self.unflushed.is_planned, true) {
-            let interval = self.strategy.flush_interval;
-            self.schedule(interval - self.now % interval, Event::Flush);
+        if self.unflushed.next_flush.is_none() {
+            let delay = self.strategy.flush_interval - self.now % self.strategy.flush_interval;
+            self.unflushed.next_flush = Some(self.now + delay);
+            self.schedule(delay, Event::Flush);
+        }
+    }
+
+    /// A flush on a boundary carries the writes from before it, and is counted with them. Else the
+    /// warm-up's last flush would add to the store's load.
+    pub(super) fn hold_period_for_flush_at(&mut self, boundary: Nanos) {
+        if self.unflushed.next_flush == Some(boundary) {
+            let period = self.recorder.period();
+            self.recorder.hold(period);
+            self.unflushed.closing_period = Some(period);
         }
     }
 
     pub(super) fn flush_as_planned(&mut self) {
-        self.unflushed.is_planned = false;
-        self.flush();
+        self.unflushed.next_flush = None;
+        let held = self.unflushed.closing_period.take();
+        self.flush(held.unwrap_or(self.recorder.period()));
+        held.inspect(|&period| self.recorder.release(period));
     }
 
-    pub(super) fn flush(&mut self) {
+    pub(super) fn flush(&mut self, period: Period) {
         let dirty = self.unflushed.dirty;
-        while let Some(&key) = self.unflushed.order.front()
-            && self.flush_key(key)
+        while let Some(&(key, write)) = self.unflushed.order.front()
+            && self.flush_key(key, write)
         {
             self.unflushed.order.pop_front();
         }
         // Whatever made the store refuse one write at this instant holds for the rest.
         let refused = self.unflushed.dirty;
-        let counts = self.recorder.current();
+        let counts = self.recorder.of(period);
         counts.store_writes += dirty;
         counts.store_refusals += refused;
         let fruitless = &mut self.unflushed.fruitless_flushes;
@@ -155,9 +174,9 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     }
 
     /// Returns false if the store refused.
-    fn flush_key(&mut self, key: u64) -> bool {
-        let Some(&Behind { newest: version, held: Some((text, _)), is_dirty: true, .. }) =
-            self.unflushed.keys.get(&key)
+    fn flush_key(&mut self, key: u64, dirtied_by: u64) -> bool {
+        let Some(&Behind { newest: version, held: Some((text, _)), .. }) =
+            self.unflushed.keys.get(&key).filter(|behind| behind.dirtied_by == Some(dirtied_by))
         else {
             return true;
         };
@@ -168,7 +187,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             self.in_transit.release(ticket);
             return false;
         }
-        self.unflushed.keys.entry(key).and_modify(|behind| behind.is_dirty = false);
+        self.unflushed.keys.entry(key).and_modify(|behind| behind.dirtied_by = None);
         self.unflushed.dirty -= 1;
         true
     }

@@ -112,14 +112,10 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             (WriteStrategy::Ignore, _) => {}
             // It went to the store because the cache had failed.
             (WriteStrategy::Behind, _) => self.layers.invalidate(key, self.now),
-            (_, 0) if self.runs_undelayed_steps_at_once() => self.act_on_caches(&write, value),
+            (_, 0) => self.act_on_caches(&write, value),
             (_, delay) => {
                 let carried = self.carry(key, value);
                 let id = self.put_pending(Pending::CacheAction(write, carried));
-                #[cfg(test)]
-                if delay == 0 {
-                    return self.agenda.undelayed = Some((self.now, Event::CacheAction(id)));
-                }
                 self.schedule(delay, Event::CacheAction(id));
             }
         }
