@@ -1,0 +1,94 @@
+//! Cases that real caches and simulators have got wrong.
+
+use cachelab::Scenario;
+
+use crate::{numbers, replay, run, texts};
+
+fn refusal(scenario: &str) -> String {
+    Scenario::parse("refused.toml", scenario).err().expect("it is refused").to_string()
+}
+
+#[test]
+fn a_late_fill_leaves_a_stale_entry_unless_there_are_leases() {
+    for (leases, value, stale) in [(false, "old", "true"), (true, "new", "false")] {
+        let outcome = run(&format!(
+            "strategy.leases = {leases}
+             store = {{ read_latency = '100ms', data.key = 'old' }}
+             step = [
+                 {{ at = 0, read = 'key' }},
+                 {{ at = '50ms', write = 'key', value = 'new' }},
+                 {{ at = '300ms', read = 'key' }},
+             ]"
+        ));
+        assert_eq!(texts(outcome.table(), "value"), ["old", "new", value]);
+        assert_eq!(texts(outcome.table(), "stale"), ["false", "", stale]);
+    }
+}
+
+#[test]
+fn an_entry_is_expired_at_exactly_its_ttl() {
+    let outcome = run("cache.ttl = '60s'
+        store.data.key = 'text'
+        step = [{ read = 'key' }, { at = 59.999, read = 'key' }, { at = 60, read = 'key' }]");
+    assert_eq!(texts(outcome.table(), "outcome"), ["miss", "hit", "expired"]);
+}
+
+#[test]
+fn a_large_value_evicts_as_many_as_it_must() {
+    let small: String = (0..10).map(|key| format!("{key},1\n")).collect();
+    let outcome = replay(
+        "sizes.csv",
+        &format!("key,size\n{small}large,5\n"),
+        "workload = { kind = 'trace', path = 'sizes.csv' }
+         cache.capacity_bytes = 10",
+    );
+    assert_eq!(numbers(outcome.table(), "evictions"), [5.0]);
+    assert_eq!(numbers(outcome.table(), "peak_bytes"), [10.0]);
+}
+
+#[test]
+fn two_writes_in_one_flush_interval_make_one_store_write_of_the_later_value() {
+    let outcome = run("strategy.write = 'write-behind'
+        table.columns = ['value', 'layer', 'store_writes']
+        step = [
+            { at = 0.1, write = 'key', value = 'earlier' },
+            { at = 0.2, write = 'key', value = 'later' },
+            { at = 5, read = 'key', fault = true },
+        ]");
+    assert_eq!(texts(outcome.table(), "layer")[2], "store");
+    assert_eq!(texts(outcome.table(), "value")[2], "later");
+    assert_eq!(numbers(outcome.table(), "store_writes")[2], 1.0);
+}
+
+#[test]
+fn zipf_takes_a_single_key() {
+    let outcome = run("workload = { kind = 'zipf', keys = 1, reads = 1000 }
+        sweep.workload.skew = [0, 1, 1.5]");
+    assert_eq!(numbers(outcome.table(), "hits"), [999.0; 3]);
+}
+
+#[test]
+fn zipf_refuses_a_negative_or_undefined_skew() {
+    for skew in ["-0.5", "nan"] {
+        let workload = format!("[workload]\nkind = 'zipf'\nkeys = 9\nreads = 9\nskew = {skew}");
+        let message = refusal(&workload);
+        assert!(message.contains("refused.toml:5:8"), "{message}");
+    }
+}
+
+#[test]
+fn the_warm_up_fills_the_cache_and_is_not_counted() {
+    let outcome = replay(
+        "keys.txt",
+        "A\nB\nA\nB\n",
+        "workload = { kind = 'trace', path = 'keys.txt', warmup_reads = 2 }",
+    );
+    assert_eq!(numbers(outcome.table(), "reads"), [2.0]);
+    assert_eq!(numbers(outcome.table(), "hit_ratio"), [1.0]);
+}
+
+#[test]
+fn five_capital_m_is_not_five_months() {
+    let message = refusal("cache.ttl = '5M'\nworkload = { kind = 'loop', keys = 9, reads = 9 }");
+    assert!(message.contains("refused.toml:1:13"), "{message}");
+}
