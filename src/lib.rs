@@ -15,6 +15,7 @@ mod random;
 mod report;
 mod runner;
 mod scenario;
+mod scope;
 mod table;
 mod time;
 mod wording;

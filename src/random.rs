@@ -4,7 +4,7 @@
 use std::convert::Infallible;
 
 use rand::{Rng, RngExt, TryRng};
-use rand_distr::StandardNormal;
+use rand_distr::{Distribution, Exp1, StandardNormal};
 pub use rand_pcg::Pcg64Mcg as Pcg;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -69,12 +69,6 @@ impl Generator {
     pub fn unit(&mut self) -> f64 {
         self.random()
     }
-
-    /// ⌊u · count⌋ for a draw u.
-    #[inline]
-    pub fn below(&mut self, count: u64) -> u64 {
-        scale(self.next_u64(), count).0
-    }
 }
 
 impl TryRng for Generator {
@@ -134,14 +128,46 @@ impl Spread {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(self, rng: &mut Pcg) -> f64 {
         match self {
             Self::Fixed(value) => value,
-            Self::Exponential { mean } => mean * rng.sample::<f64, _>(rand_distr::Exp1),
+            Self::Exponential { mean } => mean * Distribution::<f64>::sample(&Exp1, rng),
             Self::LogNormal { median, sigma } => {
-                median * libm::exp(sigma * rng.sample::<f64, _>(StandardNormal))
+                median * (sigma * Distribution::<f64>::sample(&StandardNormal, rng)).exp()
             }
         }
+    }
+}
+
+/// Draws from a spread, made a block at a time, which is several times faster than one by one.
+pub struct Draws {
+    spread: Spread,
+    rng: Pcg,
+    block: [f64; Self::BLOCK],
+    used: usize,
+}
+
+impl Draws {
+    const BLOCK: usize = 64;
+
+    pub fn new(spread: Spread, rng: Pcg) -> Self {
+        Self { spread, rng, block: [0.0; Self::BLOCK], used: Self::BLOCK }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> f64 {
+        if self.used >= Self::BLOCK {
+            self.refill();
+        }
+        self.used += 1;
+        self.block[(self.used - 1) % Self::BLOCK]
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        let (spread, mut rng) = (self.spread, self.rng.clone());
+        self.block.fill_with(|| spread.draw(&mut rng));
+        (self.rng, self.used) = (rng, 0);
     }
 }

@@ -5,6 +5,7 @@ use rand::RngExt;
 use super::slots::Slot;
 use super::{CacheConfig, Item, Ttl, Value};
 use crate::due_queue::DueQueue;
+use crate::prefetch::prefetch;
 use crate::random::Pcg;
 use crate::time::{NEVER, Nanos};
 
@@ -56,6 +57,11 @@ impl Entries {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, slot: Slot) {
+        prefetch(&self.by_slot, slot as usize);
+    }
+
+    #[inline(always)]
     pub fn value_mut(&mut self, slot: Slot) -> &mut Value {
         &mut self.by_slot[slot as usize].value
     }
@@ -64,7 +70,7 @@ impl Entries {
         self.durations[slot as usize].load
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, slot: Slot, item: &Item, now: Nanos) {
         let at = slot as usize;
         let ttl = self.draw_ttl(item);
@@ -75,12 +81,13 @@ impl Entries {
             self.durations.resize(self.by_slot.len(), Durations::default());
             self.durations[at] = Durations { ttl, load: item.load_time };
         }
-        let entry = &mut self.by_slot[at];
-        (entry.value, entry.expires) = (item.value, now.saturating_add(ttl));
-        self.set_timer(slot);
+        let expires = now.saturating_add(ttl);
+        let timer = self.end_of(expires);
+        self.by_slot[at] = Entry { value: item.value, expires, timer };
+        self.set_timer(timer, slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_ttl(&mut self, item: &Item) -> Nanos {
         let ttl = match self.config.ttl {
             Ttl::Fixed(ttl) => ttl,
@@ -110,13 +117,17 @@ impl Entries {
         self.by_slot[slot as usize].timer = NEVER;
     }
 
-    #[inline]
-    fn set_timer(&mut self, slot: Slot) {
-        let entry = &mut self.by_slot[slot as usize];
-        entry.timer = entry.expires.saturating_add(self.config.grace);
-        if entry.timer != NEVER {
-            self.timers.push(entry.timer, slot);
-            self.timers.sweep_if_grown(|time, &slot| self.by_slot[slot as usize].timer == time);
+    /// When an entry can no longer be served.
+    #[inline(always)]
+    fn end_of(&self, expires: Nanos) -> Nanos {
+        expires.saturating_add(self.config.grace)
+    }
+
+    #[inline(always)]
+    fn set_timer(&mut self, time: Nanos, slot: Slot) {
+        if time != NEVER {
+            self.timers.push(time, slot);
+            self.timers.sweep_if_grown(|time, slot| self.by_slot[slot as usize].timer == time);
         }
     }
 
@@ -125,20 +136,22 @@ impl Entries {
         self.timers.next_time()
     }
 
-    /// The next entry that can no longer be served at `now`.
-    #[inline]
-    pub fn pop_ended(&mut self, now: Nanos) -> Option<Slot> {
-        while self.next_timer() <= now {
-            let time = self.next_timer();
-            let slot = self.timers.pop()?;
-            let entry = self.get(slot);
-            if entry.timer == time {
-                if entry.expires.saturating_add(self.config.grace) <= now {
-                    return Some(slot);
-                }
-                self.set_timer(slot);
-            }
+    /// The slot of a timer that will probably fire soon, or else 0.
+    #[inline(always)]
+    pub fn coming_timer(&self) -> Slot {
+        self.timers.coming().unwrap_or(0)
+    }
+
+    /// Fires the next timer. Returns its slot if that entry can no longer be served at `now`.
+    #[inline(always)]
+    pub fn fire_timer(&mut self, now: Nanos) -> Option<Slot> {
+        let time = self.next_timer();
+        let slot = self.timers.pop().filter(|&slot| self.get(slot).timer == time)?;
+        let end = self.end_of(self.get(slot).expires);
+        if end > now {
+            self.by_slot[slot as usize].timer = end;
+            self.set_timer(end, slot);
         }
-        None
+        (end <= now).then_some(slot)
     }
 }

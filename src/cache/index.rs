@@ -82,9 +82,17 @@ impl Index {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        if let Some(bucket) = self.buckets.get(self.locate(key).0) {
-            prefetch(bucket);
-        }
+        prefetch(&self.buckets, self.locate(key).0);
+    }
+
+    /// The slot that probably holds `key`, or else 0. It takes no branch.
+    #[inline(always)]
+    pub fn guess(&self, key: u64) -> Slot {
+        let (home, tag) = self.locate(key);
+        let bucket = &self.buckets[home];
+        let lanes = bucket.lanes_with(tag);
+        let lane = (lanes | 1 << (LANES - 1)).trailing_zeros() as usize;
+        std::hint::select_unpredictable(lanes != 0, bucket.slots[lane], 0)
     }
 
     #[inline(always)]

@@ -9,6 +9,8 @@ mod slots;
 mod tests;
 mod value;
 
+use std::marker::PhantomData;
+
 pub use config::{CacheConfig, Capacity, Ttl};
 pub use policy::{AnyPolicy, Eviction, NextReads, Policy, WithPolicy};
 pub use slots::Slot;
@@ -16,6 +18,7 @@ pub use value::{Moment, Value};
 
 use crate::hash::KeyMap;
 use crate::random::{Seed, Stream};
+use crate::scope::Scope;
 use crate::time::{NEVER, Nanos};
 use entries::Entries;
 use policy::Setup;
@@ -50,8 +53,7 @@ pub struct Activity {
     pub peak_bytes: u64,
 }
 
-/// Without `FULL`, entries neither expire nor go stale, and the code for that is compiled out.
-pub struct Cache<P, const FULL: bool> {
+pub struct Cache<P, S> {
     slots: Slots,
     policy: P,
     setup: Setup,
@@ -64,9 +66,10 @@ pub struct Cache<P, const FULL: bool> {
     len: u64,
     bytes: u64,
     activity: Activity,
+    scope: PhantomData<S>,
 }
 
-impl<P: Policy, const FULL: bool> Cache<P, FULL> {
+impl<P: Policy, S: Scope> Cache<P, S> {
     /// `owner` tells the random streams of one cache from those of another.
     pub fn new(config: CacheConfig, seed: Seed, owner: u64, next_reads: NextReads) -> Self {
         let setup = Setup {
@@ -86,14 +89,29 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
             len: 0,
             bytes: 0,
             activity: Activity::default(),
+            scope: PhantomData,
         }
     }
 
-    /// Prepares for a look at `key` a few requests from now.
+    /// The first step in preparing for a look at `key`, some requests ahead.
     #[inline(always)]
-    pub fn prefetch(&self, key: u64) {
+    pub fn prefetch_index(&self, key: u64) {
         self.slots.prefetch_key(key);
         self.policy.prefetch(key);
+    }
+
+    /// The second step, once the first has had time to arrive.
+    #[inline(always)]
+    pub fn prefetch_entry(&self, key: u64) {
+        self.prefetch_slot(self.slots.guess(key));
+    }
+
+    #[inline(always)]
+    fn prefetch_slot(&self, slot: Slot) {
+        self.slots.prefetch_node(slot);
+        if S::VALUES {
+            self.entries.prefetch(slot);
+        }
     }
 
     /// The entry for `key`, which may be expired but within its grace. This is not yet a use.
@@ -110,7 +128,7 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
 
     #[inline(always)]
     pub fn expires(&self, slot: Slot) -> Nanos {
-        if FULL { self.entries.get(slot).expires } else { NEVER }
+        if S::VALUES { self.entries.get(slot).expires } else { NEVER }
     }
 
     pub fn load_time(&self, slot: Slot) -> Nanos {
@@ -120,13 +138,13 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
     /// The entry's value, without counting as a use.
     #[inline(always)]
     pub fn peek(&self, slot: Slot) -> Value {
-        if FULL { self.entries.get(slot).value } else { Value::current(0) }
+        if S::VALUES { self.entries.get(slot).value } else { Value::current(0) }
     }
 
     #[inline(always)]
     pub fn read(&mut self, slot: Slot, now: Nanos) -> Value {
         self.policy.hit(&mut self.slots, slot, now);
-        if FULL {
+        if S::VALUES {
             self.entries.note_read(slot, now);
         }
         self.peek(slot)
@@ -145,6 +163,13 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
         } else {
             self.insert(known, item, weight, now);
         }
+        if self.len > self.activity.peak_entries || self.bytes > self.activity.peak_bytes {
+            self.raise_peaks();
+        }
+    }
+
+    #[cold]
+    fn raise_peaks(&mut self) {
         self.activity.peak_entries = self.activity.peak_entries.max(self.len);
         self.activity.peak_bytes = self.activity.peak_bytes.max(self.bytes);
     }
@@ -152,15 +177,22 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
     #[inline(always)]
     fn insert(&mut self, ghost: Option<Slot>, item: &Item, weight: u32, now: Nanos) {
         self.policy.announce(&mut self.slots, ghost, weight);
-        self.make_room(weight, now);
-        let slot = ghost.unwrap_or_else(|| self.slots.claim(item.key));
+        let spare = self.make_room(weight, now);
+        let slot = match (ghost, spare) {
+            (None, Some(spare)) => self.slots.reassign(spare, item.key),
+            (None, None) => self.slots.claim(item.key),
+            (Some(ghost), spare) => {
+                spare.inspect(|&spare| self.slots.release(spare));
+                ghost
+            }
+        };
         let node = &mut self.slots[slot];
         (node.weight, node.size, node.uses) = (weight, item.size, 0);
         self.room -= i64::from(weight);
         self.len += 1;
         self.bytes += u64::from(item.size);
         self.policy.insert(&mut self.slots, slot, now);
-        if FULL {
+        if S::VALUES {
             self.entries.fill(slot, item, now);
         }
     }
@@ -173,12 +205,12 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
         node.size = item.size;
         self.slots.reweigh(slot, weight);
         self.policy.hit(&mut self.slots, slot, now);
-        if FULL {
+        if S::VALUES {
             self.entries.fill(slot, item, now);
         }
         if self.room < 0 {
             self.policy.announce(&mut self.slots, None, 0);
-            self.make_room(0, now);
+            self.make_room(0, now).inspect(|&spare| self.slots.release(spare));
         }
     }
 
@@ -192,16 +224,24 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
         self.remember(key, Absence::Evicted);
     }
 
+    /// Returns the last victim's slot if that is free to reuse. It still has the victim's key.
     #[inline(always)]
-    fn make_room(&mut self, weight: u32, now: Nanos) {
+    fn make_room(&mut self, weight: u32, now: Nanos) -> Option<Slot> {
         while self.room < i64::from(weight) {
             let victim = self.policy.evict(&mut self.slots, weight, now);
+            if S::VALUES {
+                self.entries.prefetch(self.slots.likely_victim);
+            }
             self.activity.evictions += 1;
             self.vacate(victim, Absence::Evicted);
             if self.has_value(victim) {
+                if self.room >= i64::from(weight) {
+                    return Some(victim);
+                }
                 self.slots.release(victim);
             }
         }
+        None
     }
 
     /// Returns whether there was an entry.
@@ -220,16 +260,19 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
     /// Removes every entry that can no longer be served at `now`.
     #[inline(always)]
     pub fn expire(&mut self, now: Nanos) {
-        if FULL && self.entries.next_timer() <= now {
+        if S::VALUES && self.entries.next_timer() <= now {
             self.remove_ended(now);
         }
     }
 
     #[inline(never)]
     fn remove_ended(&mut self, now: Nanos) {
-        while let Some(slot) = self.entries.pop_ended(now) {
-            self.remove(slot, Absence::Expired);
-            self.activity.expirations += 1;
+        while self.entries.next_timer() <= now {
+            self.prefetch_slot(self.entries.coming_timer());
+            if let Some(slot) = self.entries.fire_timer(now) {
+                self.remove(slot, Absence::Expired);
+                self.activity.expirations += 1;
+            }
         }
     }
 
@@ -246,7 +289,7 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
         self.room += i64::from(node.weight);
         self.len -= 1;
         self.bytes -= u64::from(node.size);
-        if FULL {
+        if S::VALUES {
             self.entries.vacate(slot);
             self.remember(node.key, cause);
         }
@@ -254,7 +297,9 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
 
     #[inline(always)]
     fn remember(&mut self, key: u64, cause: Absence) {
-        if let Some(history) = &mut self.history {
+        if S::FULL
+            && let Some(history) = &mut self.history
+        {
             history.insert(key, cause);
         }
     }
@@ -262,7 +307,7 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
     /// Why `key` has no entry, if the cache keeps its history.
     #[inline(always)]
     pub fn absence(&self, key: u64) -> Option<Absence> {
-        let history = self.history.as_ref().filter(|_| FULL)?;
+        let history = self.history.as_ref().filter(|_| S::FULL)?;
         Some(history.get(&key).copied().unwrap_or(Absence::Cold))
     }
 
@@ -302,6 +347,6 @@ impl<P: Policy, const FULL: bool> Cache<P, FULL> {
         if let Some(history) = &mut self.history {
             history.try_reserve(more).ok()?;
         }
-        if FULL { self.entries.reserve(more) } else { Some(()) }
+        if S::VALUES { self.entries.reserve(more) } else { Some(()) }
     }
 }

@@ -23,6 +23,7 @@ pub enum Queue {
     Free,
 }
 
+const LEAD: usize = 8;
 const QUEUES: usize = Queue::Free as usize + 1;
 
 impl Queue {
@@ -46,7 +47,7 @@ pub struct Node {
     /// In the capacity's unit, and at least 1.
     pub weight: u32,
     pub size: u32,
-    /// The policy's own.
+    /// After [`Slots::push`], a slot that was pushed a little later. Else the policy's own.
     pub note: u32,
     /// The policy's own; 0 on insertion.
     pub uses: u8,
@@ -58,6 +59,10 @@ pub struct Slots {
     nodes: Vec<Node>,
     index: Index,
     weights: [u64; QUEUES],
+    /// Following links costs a memory miss for each. These let an eviction see further ahead.
+    recently_pushed: [([Slot; LEAD], usize); QUEUES],
+    /// Only ever a hint.
+    pub likely_victim: Slot,
 }
 
 impl Default for Slots {
@@ -68,6 +73,8 @@ impl Default for Slots {
             nodes: (0..QUEUES as Slot).map(anchor).collect(),
             index: Index::with_room(0).expect("memory for two buckets"),
             weights: [0; QUEUES],
+            recently_pushed: Default::default(),
+            likely_victim: 0,
         }
     }
 }
@@ -91,6 +98,16 @@ impl Slots {
         self.index.prefetch(key);
     }
 
+    #[inline(always)]
+    pub fn prefetch_node(&self, slot: Slot) {
+        prefetch(&self.nodes, slot as usize);
+    }
+
+    #[inline(always)]
+    pub fn guess(&self, key: u64) -> Slot {
+        self.index.guess(key)
+    }
+
     /// Gives an absent key a slot, which is in no queue yet.
     #[inline(always)]
     pub fn claim(&mut self, key: u64) -> Slot {
@@ -101,6 +118,24 @@ impl Slots {
         } else {
             self[free].newer = self[slot].newer;
         }
+        self.assign(slot, key)
+    }
+
+    /// Gives an absent key the slot of another, which is in no queue.
+    #[inline(always)]
+    pub fn reassign(&mut self, slot: Slot, key: u64) -> Slot {
+        self.unindex(slot);
+        self.assign(slot, key)
+    }
+
+    #[inline(always)]
+    fn unindex(&mut self, slot: Slot) {
+        let Node { key, lane, .. } = self[slot];
+        self.index.remove(key, slot, lane);
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, slot: Slot, key: u64) -> Slot {
         let lane = self.index.insert(key, slot);
         let node = &mut self[slot];
         (node.key, node.lane) = (key, lane);
@@ -110,8 +145,7 @@ impl Slots {
     /// Forgets the key in a slot that is in no queue.
     #[inline(always)]
     pub fn release(&mut self, slot: Slot) {
-        let Node { key, lane, .. } = self[slot];
-        self.index.remove(key, slot, lane);
+        self.unindex(slot);
         let next_free = std::mem::replace(&mut self[Queue::Free.anchor()].newer, slot);
         let node = &mut self[slot];
         (node.newer, node.queue) = (next_free, Queue::Free);
@@ -158,6 +192,10 @@ impl Slots {
     #[inline(always)]
     pub fn push(&mut self, queue: Queue, slot: Slot) {
         self.insert_after(self[queue.anchor()].older, queue, slot);
+        let (recent, count) = &mut self.recently_pushed[queue as usize];
+        *count = count.wrapping_add(1);
+        let earlier = std::mem::replace(&mut recent[*count % LEAD], slot);
+        self[earlier].note = slot;
     }
 
     /// Adds `slot` to `queue`, as the next newer than `older`.
@@ -187,9 +225,17 @@ impl Slots {
 
     /// Prepares to evict `slot`, which is long unused and so has left the processor's cache.
     #[inline(always)]
-    pub fn prefetch_victim(&self, slot: Slot) {
+    pub fn prefetch_victim(&mut self, slot: Slot) {
+        self.likely_victim = slot;
         self.index.prefetch(self[slot].key);
-        prefetch(&self[self[slot].newer]);
+        self.prefetch_node(self[slot].newer);
+        self.prefetch_node(self[slot].note);
+    }
+
+    /// Adds a slot whose place in the order does not matter, and leaves every `note` alone.
+    #[inline(always)]
+    pub fn add_unordered(&mut self, slot: Slot) {
+        self.insert_after(Queue::First.anchor(), Queue::First, slot);
     }
 
     /// Makes a slot the newest of `queue`, which it is in.

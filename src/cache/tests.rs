@@ -7,8 +7,9 @@ use proptest::test_runner::RngSeed;
 
 use super::slots::Queue;
 use super::*;
+use crate::scope::Full;
 
-type AnyCache = Cache<AnyPolicy, true>;
+type AnyCache = Cache<AnyPolicy, Full>;
 
 #[derive(Clone, Copy, Debug)]
 enum Action {

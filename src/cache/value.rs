@@ -26,6 +26,13 @@ impl Value {
         Self { superseded_at: NEVER, superseded_by: 0, text }
     }
 
+    #[inline(always)]
+    pub fn new(text: u32, superseded: Option<Moment>) -> Self {
+        let mut value = Self::current(text);
+        superseded.inspect(|&moment| value.supersede(moment));
+        value
+    }
+
     /// Notes that a newer write was acknowledged. Only the first such write counts.
     #[inline(always)]
     pub fn supersede(&mut self, acknowledged: Moment) {

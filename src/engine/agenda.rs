@@ -1,15 +1,18 @@
 //! Work that is due later. Arrivals never enter it.
 
+use super::busy_keys::Carried;
 use super::loads::{Attempt, LoadId};
-use super::store::Job;
-use super::watch::Carried;
 use super::write::WriteId;
 use crate::due_queue::DueQueue;
 use crate::time::Nanos;
 
+#[derive(Clone, Copy)]
 pub enum Event {
-    /// The store has served a job. A read carries the value that it took.
-    Served(Job, Option<Carried>),
+    /// The store answers a read with the value that it took.
+    Answer(Attempt, Carried),
+    /// The store ends a read that nobody waits for any more.
+    UnwantedAnswer,
+    Commit(WriteId),
     Retry(LoadId),
     CacheAction(WriteId),
     Flush,
@@ -33,7 +36,7 @@ impl Agenda {
         self.work.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, time: Nanos, event: Event) {
         self.work.push(time, event);
     }
@@ -46,10 +49,10 @@ impl Agenda {
         is_awaited: impl Fn(Attempt) -> bool,
     ) {
         self.timeouts.push(time, attempt);
-        self.timeouts.sweep_if_grown(|_, &attempt| is_awaited(attempt));
+        self.timeouts.sweep_if_grown(|_, attempt| is_awaited(attempt));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<Event> {
         if self.timeouts.next_time() < self.work.next_time() {
             self.timeouts.pop().map(Event::Timeout)

@@ -8,18 +8,19 @@ use super::agenda::Event;
 use crate::cache::Policy;
 use crate::error::Error;
 use crate::limits;
+use crate::scope::Scope;
 use crate::time::{LONGEST, LONGEST_YEARS, NEVER, Nanos};
 
 /// Work in flight may outlast the longest run, but not until the clock overflows.
 const LATEST: Nanos = 4 * LONGEST;
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(always)]
     pub(super) fn arrive(&mut self, time: Nanos) {
         if time >= self.recorder.next_boundary() {
             self.cross_boundaries(time, time);
         }
-        if FULL && time >= self.next_due() {
+        if S::FULL && time >= self.next_due() {
             self.run_until(time);
         }
         self.now = time;
@@ -34,16 +35,21 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     pub(super) fn schedule(&mut self, delay: Nanos, event: Event) {
         let time = self.now.saturating_add(delay);
         if time > LATEST {
-            let years = 4 * LONGEST_YEARS;
-            let error = Error::new(format!("the store would still be working after {years} years"));
-            self.fail(error.help("check the units of its latencies"));
+            return self.run_out_of_time();
         }
-        self.agenda.push(time.min(LATEST), event);
+        self.agenda.push(time, event);
+    }
+
+    #[cold]
+    fn run_out_of_time(&mut self) {
+        let years = 4 * LONGEST_YEARS;
+        let error = Error::new(format!("the store would still be working after {years} years"));
+        self.fail(error.help("check the units of its latencies"));
     }
 
     #[inline(never)]
     fn run_until(&mut self, time: Nanos) {
-        while FULL && self.next_due() <= time && self.failure.is_none() {
+        while S::FULL && self.next_due() <= time && self.failure.is_none() {
             self.run_next();
         }
     }
@@ -55,8 +61,13 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             return self.change_conditions();
         }
         match self.agenda.pop() {
-            Some(Event::Served(job, taken)) => self.end_service(job, taken),
-            Some(Event::Retry(load)) => self.send(load),
+            Some(Event::Answer(attempt, carried)) => {
+                self.receive_answer(attempt, carried);
+                self.free_worker();
+            }
+            Some(Event::UnwantedAnswer) => self.free_worker(),
+            Some(Event::Commit(write)) => self.end_write_service(write),
+            Some(Event::Retry(load)) => self.retry(load),
             Some(Event::CacheAction(write)) => self.run_cache_action(write),
             Some(Event::Flush) => self.flush_as_planned(),
             Some(Event::Timeout(attempt)) => self.time_out(attempt),
@@ -103,10 +114,10 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         self.now = end;
         self.cache.expire(end);
         self.collect_cache_activity();
-        if FULL {
+        if S::FULL {
             self.flush(self.recorder.period());
             while self.has_work_left() && self.failure.is_none() {
-                self.run_next();
+                self.run_until(self.next_due());
             }
         }
         // How long the stragglers took must not decide how many entries expired.

@@ -1,6 +1,6 @@
 //! The design that one run tries.
 
-use crate::cache::CacheConfig;
+use crate::cache::{CacheConfig, Ttl};
 use crate::metrics::RecorderConfig;
 use crate::random::{Seed, Spread};
 use crate::time::Nanos;
@@ -112,12 +112,20 @@ impl Design {
         self.layers.iter().map(|layer| layer.name.clone()).collect()
     }
 
-    /// Whether this is more than reads against one cache that never expires, fails or waits.
-    pub fn needs_full_model(&self) -> bool {
-        self.contents.writes
-            || self.cache.ttl != crate::cache::Ttl::None
+    /// See [`crate::scope::Scope::VALUES`].
+    pub fn needs_values(&self) -> bool {
+        self.contents.writes || self.cache.ttl != Ttl::None || self.fault_rate > 0.0
+    }
+
+    /// See [`crate::scope::Scope::FULL`].
+    pub fn needs_full_scope(&self) -> bool {
+        let strategy = &self.strategy;
+        strategy.write == WriteStrategy::Behind
+            || strategy.invalidation_delay > 0
+            || strategy.second_delete.is_some()
+            || strategy.early_refresh.is_some()
+            || self.cache.grace > 0
             || self.cache.keeps_history
-            || self.fault_rate > 0.0
             || self.store.has_latency()
             || !self.incidents.is_empty()
             || !self.layers.is_empty()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Engine, Incident, IncidentKind};
 use crate::cache::Policy;
 use crate::error::Error;
+use crate::scope::Scope;
 use crate::time::{NEVER, Nanos, to_seconds};
 
 pub struct Conditions {
@@ -54,14 +55,15 @@ impl Conditions {
     }
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     /// The draw is made even in an outage, so that one does not shift the faults after it.
     #[inline(always)]
     pub(super) fn cache_fails(&mut self, must_fail: bool) -> bool {
         let is_unlucky = self.fault_rate > 0.0 && self.fault_rng.unit() < self.fault_rate;
-        is_unlucky | must_fail | self.conditions.cache_is_down
+        is_unlucky | must_fail | (S::FULL && self.conditions.cache_is_down)
     }
 
+    #[cold]
     pub(super) fn change_conditions(&mut self) {
         let starting = self.conditions.change();
         if let Some(kind) = starting.first().filter(|_| self.recorder.is_warming_up()) {

@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::cache::Policy;
 use crate::hash::KeyMap;
+use crate::scope::Scope;
 use crate::time::Nanos;
 use crate::workload::{Op, Request};
 
@@ -91,15 +92,17 @@ impl Journal {
     }
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(always)]
     pub(super) fn journal(&self) -> Option<&Journal> {
-        self.journal.as_deref().filter(|_| FULL)
+        self.journal.as_deref().filter(|_| S::FULL)
     }
 
     #[inline(always)]
     pub(super) fn note_step(&mut self, number: u32, note: impl FnOnce(&mut StepRecord)) {
-        if FULL && let Some(journal) = &mut self.journal {
+        if S::FULL
+            && let Some(journal) = &mut self.journal
+        {
             note(&mut journal.records[number as usize]);
         }
     }

@@ -8,9 +8,10 @@ use super::{Design, LayerConfig};
 use crate::cache::{AnyPolicy, Cache, Item, Moment, Value};
 use crate::hash::KeyMap;
 use crate::random::{Seed, Stream, scale};
+use crate::scope::Full;
 use crate::time::Nanos;
 
-type Instance = Cache<AnyPolicy, true>;
+type Instance = Cache<AnyPolicy, Full>;
 
 /// With no more instances than this, a write asks them all rather than keep a directory.
 const FEW_INSTANCES: u64 = 4;

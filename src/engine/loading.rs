@@ -2,49 +2,64 @@
 
 use super::Engine;
 use super::agenda::Event;
+use super::busy_keys::Carried;
 use super::journal::{Answerer, MISSING};
-use super::loads::{Attempt, Load, LoadId, Purpose};
+use super::loads::{Attempt, Flight, Load, LoadId, Purpose};
 use super::read::Reader;
 use super::store::{Admission, Job};
-use super::watch::Carried;
 use crate::cache::{Item, Policy, Value};
+use crate::metrics::Period;
+use crate::scope::Scope;
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(always)]
     pub(super) fn begin_load(&mut self, load: Load, is_shared: bool) {
-        if FULL && let Some(journal) = &mut self.journal {
+        if S::FULL
+            && let Some(journal) = &mut self.journal
+        {
             journal.loads += 1;
         }
-        if self.serve_at_once(self.store.config.read_latency) {
-            self.count_store_read(&load);
-            self.finish_load(&load, &[], self.stored_value(load.key), false);
+        if self.serve_at_once(self.store.config.read_latency.is_zero()) {
+            self.count_store_read(load.reader.period);
+            let (text, superseded) = self.stored_value(load.key);
+            self.finish_load(&load, Value::new(text, superseded), false);
         } else {
-            self.begin_flight(load, is_shared);
+            self.begin_flight(&load, is_shared);
         }
+    }
+
+    #[inline(always)]
+    fn begin_flight(&mut self, load: &Load, is_shared: bool) {
+        self.recorder.hold(self.recorder.period());
+        let hold = self.busy.hold(load.key);
+        let busy = self.busy.get(hold);
+        let id = self.loads.add(*load, hold, busy.voidings, self.store.config.retries);
+        if is_shared {
+            busy.shared = Some(id);
+        }
+        self.send(id, self.recorder.period());
     }
 
     #[inline(never)]
-    fn begin_flight(&mut self, load: Load, is_shared: bool) {
-        self.recorder.hold(load.reader.period);
-        let id = self.loads.add(load, self.store.config.retries, is_shared, self.strategy.leases);
-        self.send(id);
+    pub(super) fn retry(&mut self, id: LoadId) {
+        let period = self.loads.get(id).load.reader.period;
+        self.send(id, period);
     }
 
     #[inline(always)]
-    fn count_store_read(&mut self, load: &Load) {
-        let counts = self.counts_of(load.reader.period);
+    fn count_store_read(&mut self, period: Period) {
+        let counts = self.counts_of(period);
         counts.store_reads += 1;
         counts.touches += 1;
     }
 
-    #[inline]
-    pub(super) fn send(&mut self, id: LoadId) {
-        let load = self.loads.get(id).load;
-        self.count_store_read(&load);
+    #[inline(never)]
+    fn send(&mut self, id: LoadId, period: Period) {
+        self.count_store_read(period);
         let attempt = self.loads.begin_attempt(id);
         match (self.submit(Job::Read(attempt)), self.store.config.timeout) {
             (Admission::Refused, _) => {
-                self.recorder.of(load.reader.period).store_refusals += 1;
+                self.recorder.of(period).store_refusals += 1;
                 self.retry_or_fail(id);
             }
             (Admission::Started { latency }, Some(timeout)) if latency <= timeout => {}
@@ -56,33 +71,43 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn receive_answer(&mut self, attempt: Attempt, carried: Carried) {
-        let (id, value) = (attempt.load, self.in_transit.deliver(carried));
-        if self.loads.is_awaited(attempt) {
-            let (load, is_void) = (self.loads.get(id).load, self.loads.is_void(id));
-            self.loads.end_attempt(id);
-            let joined = self.loads.end(id);
-            self.finish_load(&load, &joined, value, is_void);
-            self.drop_flight(id, &joined);
-        } else if self.store.config.late_fill {
-            let (load, is_void) = (self.loads.get(id).load, self.loads.is_void(id));
-            self.fill(&load, value, is_void);
-            self.loads.get(id).late_attempts -= 1;
-            self.drop_flight(id, &[]);
+        let value = self.busy.deliver(carried);
+        let Some(&flight) = self.loads.wanting(attempt, self.store.config.late_fill) else {
+            return;
+        };
+        let is_void = self.busy.get(flight.hold).voidings != flight.voidings;
+        if flight.awaits(attempt) {
+            let may_fill = self.finish_load(&flight.load, value, is_void);
+            self.end_flight(attempt.load, &flight, |engine, reader| {
+                engine.answer(flight.load.key, reader, value, Answerer::Store, may_fill);
+            });
+        } else {
+            self.fill_late(attempt.load, value, is_void);
         }
     }
 
+    #[inline(never)]
+    fn fill_late(&mut self, id: LoadId, value: Value, is_void: bool) {
+        let flight = self.loads.get(id);
+        flight.late_attempts -= 1;
+        let flight = *flight;
+        self.fill(&flight.load, value, is_void);
+        if flight.has_ended && flight.late_attempts == 0 {
+            self.forget_flight(id, &flight);
+        }
+    }
+
+    /// Returns whether the value may fill layers.
     #[inline(always)]
-    fn finish_load(&mut self, load: &Load, joined: &[Reader], value: Value, is_void: bool) {
+    fn finish_load(&mut self, load: &Load, value: Value, is_void: bool) -> bool {
         self.fill(load, value, is_void);
         let may_fill = !is_void && value.text != MISSING;
         if load.purpose == Purpose::Answer {
             self.answer(load.key, load.reader, value, Answerer::Store, may_fill);
         }
-        for &reader in joined {
-            self.answer(load.key, reader, value, Answerer::Store, may_fill);
-        }
+        may_fill
     }
 
     #[inline(always)]
@@ -91,7 +116,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             return;
         }
         self.counts_of(load.reader.period).touches += 1;
-        if FULL && (is_void || self.conditions.cache_is_down || self.unflushed.holds(load.key)) {
+        if S::FULL && (is_void || self.conditions.cache_is_down || self.unflushed.holds(load.key)) {
             return;
         }
         let load_time = self.now - load.reader.arrived;
@@ -99,6 +124,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         self.cache.store(&item, self.now);
     }
 
+    #[inline(never)]
     pub(super) fn time_out(&mut self, attempt: Attempt) {
         if self.loads.is_awaited(attempt) {
             let flight = self.loads.get(attempt.load);
@@ -108,25 +134,25 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         }
     }
 
+    #[inline(never)]
     fn retry_or_fail(&mut self, id: LoadId) {
-        self.loads.end_attempt(id);
         let flight = self.loads.get(id);
+        flight.awaited = None;
         if flight.retries_left > 0 {
             flight.retries_left -= 1;
             return self.schedule(self.store.config.retry_backoff, Event::Retry(id));
         }
-        let load = flight.load;
-        let joined = self.loads.end(id);
-        let fallback = self.value_for_errors(&load);
-        let first = (load.purpose == Purpose::Answer).then_some(load.reader);
-        for reader in first.into_iter().chain(joined.iter().copied()) {
-            match fallback {
-                // An expired value must not start a new life in a layer.
-                Some(value) => self.answer(load.key, reader, value, Answerer::Cache, false),
-                None => self.leave_unserved(reader),
-            }
+        let flight = *flight;
+        let fallback = self.value_for_errors(&flight.load);
+        let give_up = |engine: &mut Self, reader| match fallback {
+            // An expired value must not start a new life in a layer.
+            Some(value) => engine.answer(flight.load.key, reader, value, Answerer::Cache, false),
+            None => engine.leave_unserved(reader),
+        };
+        if flight.load.purpose == Purpose::Answer {
+            give_up(self, flight.load.reader);
         }
-        self.drop_flight(id, &joined);
+        self.end_flight(id, &flight, give_up);
     }
 
     fn value_for_errors(&mut self, load: &Load) -> Option<Value> {
@@ -136,11 +162,28 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         (self.now < self.cache.expires(slot).saturating_add(window)).then(|| self.cache.peek(slot))
     }
 
-    #[inline]
-    fn drop_flight(&mut self, id: LoadId, joined: &[Reader]) {
-        joined.iter().for_each(|reader| self.recorder.release(reader.period));
-        if let Some(load) = self.loads.remove_if_done(id) {
-            self.recorder.release(load.reader.period);
+    /// Lets `reply` end the wait of each reader who joined the load.
+    #[inline(always)]
+    fn end_flight(&mut self, id: LoadId, flight: &Flight, reply: impl Fn(&mut Self, Reader)) {
+        self.busy.get(flight.hold).shared.take_if(|shared| *shared == id);
+        if let Some(crowd) = self.loads.take_crowd(flight) {
+            for reader in crowd {
+                reply(self, reader);
+                self.recorder.release(reader.period);
+            }
         }
+        if flight.late_attempts == 0 {
+            self.forget_flight(id, flight);
+        } else {
+            let flight = self.loads.get(id);
+            (flight.has_ended, flight.awaited) = (true, None);
+        }
+    }
+
+    #[inline(always)]
+    fn forget_flight(&mut self, id: LoadId, flight: &Flight) {
+        self.loads.remove(id);
+        self.busy.release(flight.hold);
+        self.recorder.release(flight.load.reader.period);
     }
 }

@@ -4,10 +4,8 @@ use std::num::NonZeroU32;
 
 use slab::Slab;
 
+use super::busy_keys::Hold;
 use super::read::Reader;
-use super::watch::{Ticket, Watches};
-use crate::cache::Moment;
-use crate::hash::KeyMap;
 use crate::time::Nanos;
 use crate::workload::Request;
 
@@ -45,25 +43,33 @@ impl Load {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Flight {
     pub load: Load,
+    pub hold: Hold,
+    /// The key's count when the load began. With a later one, the load is void.
+    pub voidings: u32,
     pub retries_left: u8,
     /// Tries that timed out and may still fill the cache.
     pub late_attempts: u8,
+    pub has_ended: bool,
     /// The try that the readers wait for. There is none during a backoff, or after the end.
-    awaited: Option<NonZeroU32>,
-    has_ended: bool,
-    is_shared: bool,
-    lease: Option<Ticket>,
-    joined: Vec<Reader>,
+    pub awaited: Option<NonZeroU32>,
+    /// The readers who joined it, as an index into the crowds.
+    crowd: Option<u32>,
+}
+
+impl Flight {
+    #[inline(always)]
+    pub fn awaits(&self, attempt: Attempt) -> bool {
+        self.awaited == Some(attempt.serial)
+    }
 }
 
 #[derive(Default)]
 pub struct Loads {
     flights: Slab<Flight>,
-    /// The one load of each key that holds off others: misses join it, and no refresh starts.
-    shared: KeyMap<LoadId>,
-    leases: Watches,
+    crowds: Slab<Vec<Reader>>,
     joined_readers: usize,
     last_serial: u32,
 }
@@ -79,51 +85,37 @@ impl Loads {
         &mut self.flights[id as usize]
     }
 
-    #[inline]
-    pub fn add(&mut self, load: Load, retries: u8, is_shared: bool, takes_lease: bool) -> LoadId {
-        let id = self.flights.insert(Flight {
-            load,
-            retries_left: retries,
-            late_attempts: 0,
-            awaited: None,
-            has_ended: false,
-            is_shared,
-            lease: takes_lease.then(|| self.leases.watch(load.key)),
-            joined: Vec::new(),
-        }) as LoadId;
-        if is_shared {
-            self.shared.insert(load.key, id);
-        }
-        id
+    #[inline(always)]
+    pub fn add(&mut self, load: Load, hold: Hold, voidings: u32, retries_left: u8) -> LoadId {
+        let (late_attempts, has_ended, awaited, crowd) = Default::default();
+        let flight =
+            Flight { load, hold, voidings, retries_left, late_attempts, has_ended, awaited, crowd };
+        self.flights.insert(flight) as LoadId
     }
 
-    pub fn has_shared(&self, key: u64) -> bool {
-        self.shared.contains_key(&key)
+    #[inline(always)]
+    pub fn remove(&mut self, id: LoadId) {
+        self.flights.remove(id as usize);
     }
 
-    /// Returns whether there was a load to join.
-    #[inline]
-    pub fn join(&mut self, key: u64, reader: Reader, fills_cache: bool) -> bool {
-        let Some(&id) = self.shared.get(&key) else { return false };
-        let flight = self.get(id);
-        flight.joined.push(reader);
+    /// The load's crowd, for one more reader to be added to.
+    pub fn join(&mut self, id: LoadId, fills_cache: bool) -> &mut Vec<Reader> {
+        let flight = &mut self.flights[id as usize];
+        let crowd = *flight.crowd.get_or_insert_with(|| self.crowds.insert(Vec::new()) as u32);
         flight.load.fills_cache |= fills_cache;
         self.joined_readers += 1;
-        true
+        &mut self.crowds[crowd as usize]
     }
 
-    /// The key's loads in flight will fill nothing, and take no new readers.
-    pub fn void(&mut self, key: u64, moment: Moment) {
-        self.leases.mark(key, moment);
-        self.shared.remove(&key);
+    /// Takes out the readers who joined a load that is ending.
+    #[inline(always)]
+    pub fn take_crowd(&mut self, flight: &Flight) -> Option<Vec<Reader>> {
+        let crowd = self.crowds.remove(flight.crowd? as usize);
+        self.joined_readers -= crowd.len();
+        Some(crowd)
     }
 
-    #[inline]
-    pub fn is_void(&self, id: LoadId) -> bool {
-        self.flights[id as usize].lease.is_some_and(|lease| self.leases.marked(lease).is_some())
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn begin_attempt(&mut self, load: LoadId) -> Attempt {
         let serial = NonZeroU32::new(self.last_serial.wrapping_add(1)).unwrap_or(NonZeroU32::MIN);
         self.last_serial = serial.get();
@@ -131,48 +123,15 @@ impl Loads {
         Attempt { load, serial }
     }
 
-    #[inline]
-    pub fn end_attempt(&mut self, id: LoadId) {
-        self.get(id).awaited = None;
-    }
-
-    #[inline]
-    pub fn is_awaited(&self, attempt: Attempt) -> bool {
+    /// The try's load, if it would still use the answer.
+    #[inline(always)]
+    pub fn wanting(&self, attempt: Attempt, late_fill: bool) -> Option<&Flight> {
         let flight = self.flights.get(attempt.load as usize);
-        flight.is_some_and(|flight| flight.awaited == Some(attempt.serial))
+        flight.filter(|flight| late_fill || flight.awaits(attempt))
     }
 
-    /// The key of a try whose answer would still be used.
-    #[inline]
-    pub fn key_if_wanted(&self, attempt: Attempt, late_fill: bool) -> Option<u64> {
-        (late_fill || self.is_awaited(attempt))
-            .then(|| self.flights[attempt.load as usize].load.key)
-    }
-
-    /// Ends the wait of the load's readers, and returns those who joined it.
-    #[inline]
-    pub fn end(&mut self, id: LoadId) -> Vec<Reader> {
-        let is_void = self.is_void(id);
-        let flight = &mut self.flights[id as usize];
-        flight.has_ended = true;
-        if flight.is_shared && !is_void {
-            self.shared.remove(&flight.load.key);
-        }
-        self.joined_readers -= flight.joined.len();
-        std::mem::take(&mut flight.joined)
-    }
-
-    /// Forgets the load if nothing more will come of it, and then returns it.
-    #[inline]
-    pub fn remove_if_done(&mut self, id: LoadId) -> Option<Load> {
-        let flight = self.get(id);
-        if !flight.has_ended || flight.late_attempts > 0 {
-            return None;
-        }
-        let flight = self.flights.remove(id as usize);
-        if let Some(lease) = flight.lease {
-            self.leases.release(lease);
-        }
-        Some(flight.load)
+    #[inline(always)]
+    pub fn is_awaited(&self, attempt: Attempt) -> bool {
+        self.wanting(attempt, false).is_some()
     }
 }

@@ -1,9 +1,7 @@
 //! The one engine: it plays requests against a design in virtual time.
-//!
-//! It is compiled in two ways from the same code. With `FULL` it has every feature. Without, the
-//! compiler drops all that a plain replay of reads cannot reach.
 
 mod agenda;
+mod busy_keys;
 mod clock;
 mod config;
 mod incidents;
@@ -16,7 +14,6 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod unflushed;
-mod watch;
 mod write;
 
 use slab::Slab;
@@ -31,11 +28,14 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::metrics::{Counts, Period, Recorder, Recording};
 use crate::random::{Generator, Pcg, Stream};
+use crate::scope::{Full, Instant, ReadsOnly, Scope};
 use crate::time::{NEVER, Nanos};
 use crate::workload::{Length, Op, Request};
 
 /// How many requests ahead the cache is told what is coming.
-const LOOKAHEAD: usize = 12;
+const LOOKAHEAD: usize = 20;
+/// A cache of fewer keys stays in the processor's own, where prefetching only costs.
+const PREFETCH_FROM: usize = 12_000;
 /// How many requests run between checks of the limits.
 const CHECK_EVERY: usize = 4096;
 
@@ -66,7 +66,14 @@ pub fn start(design: &Design, next_reads: NextReads) -> Box<dyn Simulation> {
         type Output = Box<dyn Simulation>;
 
         fn call<P: Policy>(self) -> Self::Output {
-            Box::new(Engine::<P, false>::new(self.0, self.1))
+            let Self(design, next_reads) = self;
+            if design.needs_full_scope() {
+                Box::new(Engine::<P, Full>::new(design, next_reads))
+            } else if design.needs_values() {
+                Box::new(Engine::<P, Instant>::new(design, next_reads))
+            } else {
+                Box::new(Engine::<P, ReadsOnly>::new(design, next_reads))
+            }
         }
     }
 
@@ -75,20 +82,16 @@ pub fn start(design: &Design, next_reads: NextReads) -> Box<dyn Simulation> {
         // Nothing is ever evicted, so the policy that does least will do.
         design.cache.eviction = Eviction::Fifo;
     }
-    if design.needs_full_model() {
-        Box::new(Engine::<AnyPolicy, true>::new(&design, next_reads))
-    } else {
-        design.cache.eviction.with_policy(Start(&design, next_reads))
-    }
+    design.cache.eviction.with_policy(Start(&design, next_reads))
 }
 
 pub fn walk_through(design: &Design, script: &Script) -> Result<Measured> {
-    let mut engine = Box::new(Engine::<AnyPolicy, true>::new(design, None));
+    let mut engine = Box::new(Engine::<AnyPolicy, Full>::new(design, None));
     engine.walk(script);
     engine.finish(Some(script.steps.last().map_or(0, |step| step.time)))
 }
 
-struct Engine<P, const FULL: bool> {
+struct Engine<P, S> {
     now: Nanos,
     agenda: agenda::Agenda,
     recorder: Recorder,
@@ -99,18 +102,16 @@ struct Engine<P, const FULL: bool> {
     failure: Option<Error>,
 
     strategy: Strategy,
-    cache: Cache<P, FULL>,
+    cache: Cache<P, S>,
     layers: layers::Layers,
     store: store::Store,
     loads: loads::Loads,
+    busy: busy_keys::BusyKeys,
     mean_load_time: Nanos,
     early_refresh_rng: Pcg,
 
-    has_writes: bool,
     /// How many writes have been acknowledged.
     acknowledged: u64,
-    /// Values on their way from the store or to it, which a write may supersede.
-    in_transit: watch::Watches,
     pending_writes: Slab<write::Pending>,
     unflushed: unflushed::Unflushed,
 
@@ -121,7 +122,7 @@ struct Engine<P, const FULL: bool> {
     journal: Option<Box<journal::Journal>>,
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     fn new(design: &Design, next_reads: NextReads) -> Self {
         let (warmup_end, warmup_left) = match design.warmup {
             Some(Length::Duration(duration)) => (duration, None),
@@ -139,13 +140,12 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             strategy: design.strategy,
             cache: Cache::new(design.cache, design.seed, 0, next_reads),
             layers: layers::Layers::new(design),
-            store: store::Store::new(design.store, design.seed.pcg(Stream::Latencies)),
+            store: store::Store::new(design.store, design.seed),
             loads: loads::Loads::default(),
+            busy: busy_keys::BusyKeys::default(),
             mean_load_time: design.store.read_latency.mean() as Nanos,
             early_refresh_rng: design.seed.pcg(Stream::EarlyRefresh),
-            has_writes: design.contents.writes,
             acknowledged: 0,
-            in_transit: watch::Watches::default(),
             pending_writes: Slab::new(),
             unflushed: unflushed::Unflushed::default(),
             conditions,
@@ -158,12 +158,14 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     #[inline(never)]
     fn play(&mut self, requests: &[Request]) {
         let first_number = self.requests as u32;
+        let is_large = self.cache.footprint() > PREFETCH_FROM;
         for (index, request) in requests.iter().enumerate() {
-            if let Some(coming) = requests.get(index + LOOKAHEAD) {
-                self.cache.prefetch(coming.key);
+            if is_large && let Some(coming) = requests.get(index..index + LOOKAHEAD) {
+                self.cache.prefetch_index(coming[LOOKAHEAD - 1].key);
+                self.cache.prefetch_entry(coming[LOOKAHEAD / 2].key);
             }
             self.arrive(request.time);
-            if !FULL || request.op == Op::Read {
+            if !S::VALUES || request.op == Op::Read {
                 self.read(request, first_number.wrapping_add(index as u32), false);
             } else {
                 self.write(request, 0, false);
@@ -172,10 +174,10 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         self.requests += requests.len() as u64;
     }
 
-    /// Without `FULL` nothing outlasts its request, so every period is the current one.
+    /// Outside the full scope nothing outlasts its request, so every period is the current one.
     #[inline(always)]
     fn counts_of(&mut self, period: Period) -> &mut Counts {
-        if FULL { self.recorder.of(period) } else { self.recorder.current() }
+        if S::FULL { self.recorder.of(period) } else { self.recorder.current() }
     }
 
     #[cold]
@@ -186,9 +188,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     fn check_work_in_flight(&mut self) {
         let in_flight = self.loads.len() + self.pending_writes.len() + self.unflushed.len();
         if in_flight.max(self.agenda.len()) > limits::IN_FLIGHT {
-            let message =
-                format!("the backlog of unfinished requests passed {}", limits::IN_FLIGHT);
-            self.fail(self.overloaded(message));
+            self.fail_overloaded("unfinished requests", limits::IN_FLIGHT);
         }
     }
 
@@ -203,7 +203,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     }
 }
 
-impl<P: Policy, const FULL: bool> Simulation for Engine<P, FULL> {
+impl<P: Policy, S: Scope> Simulation for Engine<P, S> {
     fn feed(&mut self, mut requests: &[Request]) -> Result<()> {
         if let Some(end) = self.warmup_left.as_mut().and_then(|left| left.end_within(requests)) {
             self.warmup_left = None;

@@ -5,9 +5,10 @@ use rand_distr::Exp1;
 
 use super::Engine;
 use super::journal::{Answerer, Compute, Found};
-use super::loads::{Load, Purpose};
+use super::loads::{Load, LoadId, Purpose};
 use crate::cache::{Absence, Item, Moment, Policy, Slot, Value};
 use crate::metrics::Period;
+use crate::scope::Scope;
 use crate::time::Nanos;
 use crate::workload::Request;
 
@@ -23,45 +24,50 @@ pub struct Reader {
     pub size: u32,
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
+    #[inline(always)]
+    fn reader(&self, request: &Request, number: u32) -> Reader {
+        let (writes_before, period) = (self.acknowledged as u32, self.recorder.period());
+        Reader { arrived: self.now, writes_before, period, number, size: request.size }
+    }
+
+    /// The rare paths make their own `Reader`, which lets this one stay in registers.
     #[inline(always)]
     pub(super) fn read(&mut self, request: &Request, number: u32, must_fail: bool) {
         let (key, now) = (request.key, self.now);
-        let reader = Reader {
-            arrived: now,
-            writes_before: self.acknowledged as u32,
-            period: self.recorder.period(),
-            number,
-            size: request.size,
-        };
+        let reader = self.reader(request, number);
         self.recorder.current().reads += 1;
-        if FULL && let Some((layer, value)) = self.layers.read(key, number, now) {
+        if S::FULL
+            && let Some((layer, value)) = self.layers.read(key, number, now)
+        {
             self.recorder.current().layer_hits[layer] += 1;
             return self.hit(key, reader, value, Answerer::Layer(layer));
         }
 
         self.recorder.current().touches += 1;
-        if FULL && self.cache_fails(must_fail) {
-            return self.bypass_cache(request, reader);
+        if S::VALUES && self.cache_fails(must_fail) {
+            return self.bypass_cache(request, number);
         }
         let entry = self.cache.find(key, now);
         if let Some(slot) = entry {
             let expires = self.cache.expires(slot);
-            if !FULL || now < expires.saturating_add(self.strategy.stale_while_revalidate) {
+            if !S::FULL || now < expires.saturating_add(self.strategy.stale_while_revalidate) {
                 let value = self.cache.read(slot, now);
                 self.hit(key, reader, value, Answerer::Cache);
-                if FULL && (now >= expires || self.strategy.early_refresh.is_some()) {
-                    self.consider_refresh(request, reader, slot, expires);
+                if S::FULL && (now >= expires || self.strategy.early_refresh.is_some()) {
+                    self.consider_refresh(request, number, slot, expires);
                 }
                 return;
             }
         }
-        if FULL && let Some(value) = self.unflushed.readable(key) {
+        if S::FULL
+            && let Some(value) = self.unflushed.readable(key)
+        {
             return self.hit(key, reader, value, Answerer::Cache);
         }
 
         if let Some(absence) = self.cache.absence(key) {
-            self.note_absence(reader, if entry.is_some() { Absence::Expired } else { absence });
+            self.note_absence(number, if entry.is_some() { Absence::Expired } else { absence });
         }
         self.miss(request, reader, true);
     }
@@ -80,18 +86,28 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         let counts = self.recorder.current();
         counts.misses += 1;
         counts.miss_bytes += u128::from(reader.size);
-        if FULL && self.strategy.coalesce && self.loads.join(request.key, reader, fills_cache) {
-            counts.joined_reads += 1;
+        if S::FULL
+            && self.strategy.coalesce
+            && let Some(id) = self.shared_load(request.key)
+        {
+            self.loads.join(id, fills_cache).push(reader);
+            self.recorder.current().joined_reads += 1;
             self.recorder.hold(reader.period);
         } else {
             self.note_step(reader.number, |step| step.compute = Compute::Ran);
-            let is_shared = FULL && self.strategy.coalesce;
+            let is_shared = S::FULL && self.strategy.coalesce;
             self.begin_load(Load::new(request, reader, Purpose::Answer, fills_cache), is_shared);
         }
     }
 
+    #[inline(always)]
+    fn shared_load(&mut self, key: u64) -> Option<LoadId> {
+        self.busy.of_key(key)?.shared
+    }
+
     #[inline(never)]
-    fn bypass_cache(&mut self, request: &Request, reader: Reader) {
+    fn bypass_cache(&mut self, request: &Request, number: u32) {
+        let reader = self.reader(request, number);
         self.note_step(reader.number, |step| step.found = Some(Found::Fault));
         if self.strategy.read_through {
             self.recorder.current().failed_bytes += u128::from(reader.size);
@@ -103,7 +119,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         }
     }
 
-    fn note_absence(&mut self, reader: Reader, absence: Absence) {
+    fn note_absence(&mut self, number: u32, absence: Absence) {
         let counts = self.recorder.current();
         *match absence {
             Absence::Cold => &mut counts.misses_cold,
@@ -112,11 +128,12 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             Absence::Invalidated => &mut counts.misses_invalidated,
         } += 1;
         let found = if absence == Absence::Expired { Found::Expired } else { Found::Miss };
-        self.note_step(reader.number, |step| step.found = Some(found));
+        self.note_step(number, |step| step.found = Some(found));
     }
 
     #[inline(never)]
-    fn consider_refresh(&mut self, request: &Request, reader: Reader, slot: Slot, expires: Nanos) {
+    fn consider_refresh(&mut self, request: &Request, number: u32, slot: Slot, expires: Nanos) {
+        let reader = self.reader(request, number);
         let is_expired = self.now >= expires;
         // XFetch: −ln U is an exponential draw.
         let is_due = is_expired
@@ -126,7 +143,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             });
         // XFetch takes no lock, so only single flight holds its refreshes to one.
         let is_shared = is_expired || self.strategy.coalesce;
-        if is_due && !(is_shared && self.loads.has_shared(request.key)) {
+        if is_due && !(is_shared && self.shared_load(request.key).is_some()) {
             self.note_step(reader.number, |step| step.compute = Compute::Deferred);
             self.begin_load(Load::new(request, reader, Purpose::Refresh, true), is_shared);
         }
@@ -142,22 +159,20 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         by: Answerer,
         may_fill: bool,
     ) {
-        if !FULL {
-            self.recorder.current().served += 1;
-            return;
-        }
         let now = self.now;
-        let counts = self.recorder.of(reader.period);
+        let counts = self.counts_of(reader.period);
         counts.served += 1;
-        if now > reader.arrived {
+        if S::FULL && now > reader.arrived {
             counts.read_latency.record(now - reader.arrived);
         }
         let age = value.stale_age(Moment { time: reader.arrived, writes: reader.writes_before });
-        if let Some(age) = age {
+        if S::VALUES
+            && let Some(age) = age
+        {
             counts.stale_reads += 1;
             counts.stale_age.record(age);
         }
-        if may_fill && !self.layers.is_empty() {
+        if S::FULL && may_fill && !self.layers.is_empty() {
             let item = Item { key, size: reader.size, ttl: 0, value, load_time: 0 };
             self.layers.fill(by, &item, reader.number, now);
         }

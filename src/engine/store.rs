@@ -3,15 +3,17 @@
 use std::collections::VecDeque;
 
 use super::agenda::Event;
+use super::busy_keys::Carried;
 use super::loads::Attempt;
-use super::watch::Carried;
 use super::write::WriteId;
 use super::{Engine, StoreConfig};
-use crate::cache::{Policy, Value};
+use crate::cache::{Moment, Policy};
 use crate::error::Error;
 use crate::limits;
-use crate::random::{Pcg, Spread};
-use crate::time::Nanos;
+use crate::random::{Draws, Seed, Stream};
+use crate::scope::Scope;
+use crate::time::{Nanos, SECOND};
+use crate::wording::grouped;
 
 #[derive(Clone, Copy)]
 pub enum Job {
@@ -29,12 +31,19 @@ pub struct Store {
     pub config: StoreConfig,
     in_service: u64,
     waiting: VecDeque<Job>,
-    rng: Pcg,
+    read_latencies: Draws,
+    write_latencies: Draws,
 }
 
 impl Store {
-    pub fn new(config: StoreConfig, rng: Pcg) -> Self {
-        Self { config, in_service: 0, waiting: VecDeque::new(), rng }
+    pub fn new(config: StoreConfig, seed: Seed) -> Self {
+        Self {
+            config,
+            in_service: 0,
+            waiting: VecDeque::new(),
+            read_latencies: Draws::new(config.read_latency, seed.pcg_for(Stream::Latencies, 0)),
+            write_latencies: Draws::new(config.write_latency, seed.pcg_for(Stream::Latencies, 1)),
+        }
     }
 
     #[inline(always)]
@@ -43,7 +52,7 @@ impl Store {
     }
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     /// The limits rest during the warm-up, so that the counted part starts from a healthy store.
     #[inline(always)]
     fn has_free_worker(&self) -> bool {
@@ -53,17 +62,16 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
 
     /// Serves a job on the spot, if it would neither wait nor take time.
     #[inline(always)]
-    pub(super) fn serve_at_once(&mut self, latency: Spread) -> bool {
-        let is_instant =
-            latency.is_zero() && !self.conditions.store_is_down && self.has_free_worker();
-        let is_served = !FULL || is_instant;
+    pub(super) fn serve_at_once(&mut self, takes_no_time: bool) -> bool {
+        let is_instant = takes_no_time && !self.conditions.store_is_down && self.has_free_worker();
+        let is_served = !S::FULL || is_instant;
         if is_served {
-            self.note_backlog(if FULL { self.store.backlog() + 1 } else { 1 });
+            self.note_backlog(if S::FULL { self.store.backlog() + 1 } else { 1 });
         }
         is_served
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn submit(&mut self, job: Job) -> Admission {
         let waiting = self.store.waiting.len();
         let admission = if self.conditions.store_is_down {
@@ -73,8 +81,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         } else if self.store.config.queue.is_some_and(|queue| waiting as u64 >= queue) {
             return Admission::Refused;
         } else if waiting >= limits::BACKLOG {
-            let message = format!("the store's backlog passed {} operations", limits::BACKLOG);
-            self.fail(self.overloaded(message));
+            self.fail_overloaded("operations", limits::BACKLOG);
             return Admission::Refused;
         } else {
             self.store.waiting.push_back(job);
@@ -85,9 +92,11 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     }
 
     #[cold]
-    pub(super) fn overloaded(&self, message: String) -> Error {
-        Error::new(format!("{message} at {} s", self.now / crate::time::SECOND))
-            .help("the store cannot keep up: set `store.queue`, add workers, or shorten the run")
+    pub(super) fn fail_overloaded(&mut self, of_what: &str, limit: usize) {
+        let (limit, seconds) = (grouped(limit as u64), self.now / SECOND);
+        let error = Error::new(format!("the backlog passed {limit} {of_what} at {seconds} s"));
+        let help = "the store cannot keep up: set `store.queue`, add workers, or shorten the run";
+        self.fail(error.help(help));
     }
 
     #[inline(always)]
@@ -96,58 +105,51 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         *peak = backlog.max(*peak);
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_service(&mut self, job: Job) -> Nanos {
-        let (spread, taken) = match job {
-            Job::Read(attempt) => {
-                let key = self.loads.key_if_wanted(attempt, self.store.config.late_fill);
-                (
-                    self.store.config.read_latency,
-                    key.map(|key| self.carry(key, self.stored_value(key))),
-                )
-            }
-            Job::Write(_) => (self.store.config.write_latency, None),
-        };
-        let latency = (spread.draw(&mut self.store.rng) * self.conditions.slowdown + 0.5) as Nanos;
         self.store.in_service += 1;
-        self.schedule(latency, Event::Served(job, taken));
+        let draws = match job {
+            Job::Read(_) => &mut self.store.read_latencies,
+            Job::Write(_) => &mut self.store.write_latencies,
+        };
+        let latency = (draws.next() * self.conditions.slowdown + 0.5) as i64 as Nanos;
+        match job {
+            Job::Read(attempt) => match self.take_value(attempt) {
+                Some(carried) => self.schedule(latency, Event::Answer(attempt, carried)),
+                None => self.schedule(latency, Event::UnwantedAnswer),
+            },
+            Job::Write(id) => self.schedule(latency, Event::Commit(id)),
+        }
         latency
     }
 
-    #[inline]
-    pub(super) fn end_service(&mut self, job: Job, taken: Option<Carried>) {
+    #[inline(always)]
+    fn take_value(&mut self, attempt: Attempt) -> Option<Carried> {
+        let flight = self.loads.wanting(attempt, self.store.config.late_fill)?;
+        let (text, superseded) = self.stored_value(flight.load.key);
+        Some(self.busy.carry(flight.hold, text, superseded))
+    }
+
+    /// Ends a job's service, and starts that of the next in line.
+    #[inline(always)]
+    pub(super) fn free_worker(&mut self) {
         self.store.in_service -= 1;
-        let action = match job {
-            Job::Read(attempt) => {
-                taken.inspect(|&carried| self.receive_answer(attempt, carried));
-                None
-            }
-            Job::Write(id) => self.end_write_service(id),
-        };
-        // After the commit, so that a read that was waiting sees the write.
-        if self.has_free_worker()
-            && let Some(next) = self.store.waiting.pop_front()
-        {
+        if !self.store.waiting.is_empty() && self.has_free_worker() {
+            self.serve_next();
+        }
+    }
+
+    #[inline(never)]
+    fn serve_next(&mut self) {
+        if let Some(next) = self.store.waiting.pop_front() {
             self.begin_service(next);
         }
-        if let Some(write) = action {
-            self.follow_commit(write);
-        }
     }
 
-    /// What a read of the store would get now.
+    /// The text that a read of the store would get now, and the write that has superseded it.
     #[inline(always)]
-    pub(super) fn stored_value(&self, key: u64) -> Value {
+    pub(super) fn stored_value(&self, key: u64) -> (u32, Option<Moment>) {
         let text = self.journal().map_or(0, |journal| journal.stored_text(key));
-        let mut value = Value::current(text);
-        if FULL && let Some(since) = self.unflushed.store_behind_since(key) {
-            value.supersede(since);
-        }
-        value
-    }
-
-    #[inline(always)]
-    pub(super) fn carry(&mut self, key: u64, value: Value) -> Carried {
-        Carried { value, ticket: self.has_writes.then(|| self.in_transit.watch(key)) }
+        (text, if S::FULL { self.unflushed.store_behind_since(key) } else { None })
     }
 }

@@ -157,17 +157,28 @@ proptest! {
     }
 
     #[test]
-    fn the_plain_engine_equals_the_full_one(seed: u64) {
+    fn the_narrow_scopes_equal_the_full_one(seed: u64, needs_values: bool) {
         let mut dice = Dice(Pcg::seed_from_u64(seed));
         let mut design = dice.design();
-        (design.layers, design.incidents, design.fault_rate) = (Vec::new(), Vec::new(), 0.0);
-        (design.cache.ttl, design.cache.keeps_history) = (Ttl::None, false);
+        (design.layers, design.incidents) = (Vec::new(), Vec::new());
+        (design.cache.grace, design.cache.keeps_history) = (0, false);
+        let strategy = &mut design.strategy;
+        (strategy.stale_while_revalidate, strategy.stale_if_error) = (0, None);
+        (strategy.invalidation_delay, strategy.second_delete) = (0, None);
+        if strategy.write == WriteStrategy::Behind {
+            strategy.write = WriteStrategy::Invalidate;
+        }
         design.store.read_latency = Spread::Fixed(0.0);
         design.store.write_latency = Spread::Fixed(0.0);
-        design.contents.writes = false;
+        let mut ops = vec![Op::Read, Op::Read, Op::Write, Op::Delete];
+        if !needs_values {
+            (design.cache.ttl, design.fault_rate, design.contents.writes) = (Ttl::None, 0.0, false);
+            ops.truncate(1);
+        }
         let full = queueing_everything(&design);
-        prop_assert!(full.needs_full_model() && !design.needs_full_model());
-        let requests = dice.requests(&[Op::Read]);
+        prop_assert!(full.needs_full_scope() && !design.needs_full_scope());
+        prop_assert_eq!(design.needs_values(), needs_values);
+        let requests = dice.requests(&ops);
         let expected = results(&full, &requests, 1000);
         prop_assert_eq!(results(&design, &requests, 1000), expected, "{:?}", design);
     }

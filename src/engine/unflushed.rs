@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 
 use super::Engine;
 use super::agenda::Event;
+use super::busy_keys::Carried;
 use super::store::{Admission, Job};
-use super::watch::Ticket;
 use super::write::{Pending, Write};
 use crate::cache::{Moment, Policy, Value};
 use crate::error::Error;
 use crate::hash::KeyMap;
 use crate::limits;
 use crate::metrics::Period;
+use crate::scope::Scope;
 use crate::time::Nanos;
 use crate::workload::Op;
 
@@ -52,7 +53,7 @@ pub struct Flush {
     version: Version,
     text: u32,
     /// Tells when the flushed value was itself superseded.
-    ticket: Ticket,
+    carried: Carried,
 }
 
 impl Unflushed {
@@ -124,7 +125,7 @@ impl Unflushed {
     }
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     pub(super) fn plan_flush(&mut self) {
         if self.unflushed.next_flush.is_none() {
             let delay = self.strategy.flush_interval - self.now % self.strategy.flush_interval;
@@ -150,6 +151,7 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         held.inspect(|&period| self.recorder.release(period));
     }
 
+    #[inline(never)]
     pub(super) fn flush(&mut self, period: Period) {
         let dirty = self.unflushed.dirty;
         while let Some(&(key, write)) = self.unflushed.order.front()
@@ -180,11 +182,11 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         else {
             return true;
         };
-        let ticket = self.in_transit.watch(key);
-        let id = self.put_pending(Pending::Flush(Flush { key, version, text, ticket }));
+        let carried = self.busy.carry_new(key, text);
+        let id = self.put_pending(Pending::Flush(Flush { key, version, text, carried }));
         if let Admission::Refused = self.submit(Job::Write(id)) {
             self.take_pending(id);
-            self.in_transit.release(ticket);
+            self.busy.set_down(carried);
             return false;
         }
         self.unflushed.keys.entry(key).and_modify(|behind| behind.dirtied_by = None);
@@ -192,8 +194,8 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         true
     }
 
-    pub(super) fn commit_flush(&mut self, Flush { key, version, text, ticket }: Flush) {
-        let superseded = self.in_transit.release(ticket);
+    pub(super) fn commit_flush(&mut self, Flush { key, version, text, carried }: Flush) {
+        let superseded = self.busy.set_down(carried);
         let Some(behind) = self.unflushed.keys.get_mut(&key) else { return };
         if version.overall <= behind.stored.overall {
             return;

@@ -1,12 +1,13 @@
 //! The write path: commit to the store, acknowledge, and then act on the caches.
 
 use super::agenda::Event;
+use super::busy_keys::Carried;
 use super::store::{Admission, Job};
 use super::unflushed::Flush;
-use super::watch::Carried;
 use super::{Engine, WriteStrategy};
 use crate::cache::{Item, Moment, Policy, Value};
 use crate::metrics::Period;
+use crate::scope::Scope;
 use crate::workload::{Op, Request};
 
 pub type WriteId = u32;
@@ -29,19 +30,21 @@ pub enum Pending {
     SecondDelete { key: u64, period: Period },
 }
 
-impl<P: Policy, const FULL: bool> Engine<P, FULL> {
+impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(never)]
     pub(super) fn write(&mut self, request: &Request, text: u32, must_fail: bool) {
         let write = Write { request: *request, period: self.recorder.period(), text, must_fail };
         self.recorder.current().writes += 1;
-        if self.strategy.write == WriteStrategy::Behind && self.reach_cache(write.period, must_fail)
+        if S::FULL
+            && self.strategy.write == WriteStrategy::Behind
+            && self.reach_cache(write.period, must_fail)
         {
             return self.write_behind(&write);
         }
         let counts = self.recorder.current();
         counts.store_writes += 1;
         counts.touches += 1;
-        if self.serve_at_once(self.store.config.write_latency) {
+        if self.serve_at_once(self.store.config.write_latency.is_zero()) {
             self.commit(&write);
             return self.follow_commit(write);
         }
@@ -54,16 +57,18 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         }
     }
 
-    /// Returns the write whose cache action must follow.
-    pub(super) fn end_write_service(&mut self, id: WriteId) -> Option<Write> {
+    /// The worker is freed after the commit, so that a read that was waiting sees the write.
+    #[inline(never)]
+    pub(super) fn end_write_service(&mut self, id: WriteId) {
         match self.take_pending(id) {
             Pending::Commit(write) => {
                 self.commit(&write);
-                Some(write)
+                self.free_worker();
+                self.follow_commit(write);
             }
             Pending::Flush(flush) => {
                 self.commit_flush(flush);
-                None
+                self.free_worker();
             }
             _ => unreachable!("only commits and flushes go to the store"),
         }
@@ -72,8 +77,8 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     #[inline(always)]
     fn commit(&mut self, write: &Write) {
         let key = write.request.key;
-        self.recorder.of(write.period).write_latency_sum +=
-            u128::from(self.now - write.request.time);
+        let latency = self.now - write.request.time;
+        self.counts_of(write.period).write_latency_sum += u128::from(latency);
         self.acknowledge(key);
         self.unflushed.forget(key);
         if let Some(journal) = &mut self.journal {
@@ -87,8 +92,10 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
         self.acknowledged += 1;
         let moment = self.moment();
         self.cache.supersede(key, moment);
-        self.layers.supersede(key, moment);
-        self.in_transit.mark(key, moment);
+        if S::FULL {
+            self.layers.supersede(key, moment);
+            self.busy.supersede(key, moment);
+        }
     }
 
     #[inline(always)]
@@ -114,17 +121,18 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
             (WriteStrategy::Behind, _) => self.layers.invalidate(key, self.now),
             (_, 0) => self.act_on_caches(&write, value),
             (_, delay) => {
-                let carried = self.carry(key, value);
+                let carried = self.busy.carry_new(key, write.text);
                 let id = self.put_pending(Pending::CacheAction(write, carried));
                 self.schedule(delay, Event::CacheAction(id));
             }
         }
     }
 
+    #[inline(never)]
     pub(super) fn run_cache_action(&mut self, id: WriteId) {
         match self.take_pending(id) {
             Pending::CacheAction(write, carried) => {
-                let value = self.in_transit.deliver(carried);
+                let value = self.busy.deliver(carried);
                 self.act_on_caches(&write, value);
             }
             Pending::SecondDelete { key, period } => self.invalidate(key, period, false),
@@ -160,7 +168,8 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
 
     #[inline(always)]
     fn delete(&mut self, key: u64, period: Period) {
-        self.recorder.of(period).invalidations += u64::from(self.cache.delete(key, self.now));
+        let was_cached = self.cache.delete(key, self.now);
+        self.counts_of(period).invalidations += u64::from(was_cached);
     }
 
     fn update_cache(&mut self, write: &Write, value: Value) {
@@ -178,16 +187,19 @@ impl<P: Policy, const FULL: bool> Engine<P, FULL> {
     #[inline(always)]
     fn reach_cache(&mut self, period: Period, must_fail: bool) -> bool {
         let fails = self.cache_fails(must_fail);
-        let counts = self.recorder.of(period);
+        let counts = self.counts_of(period);
         counts.touches += 1;
         counts.lost_invalidations += u64::from(fails);
         !fails
     }
 
+    /// The key's loads in flight will fill nothing, and take no new readers.
     #[inline(always)]
     fn void_loads(&mut self, key: u64) {
-        if self.strategy.leases {
-            self.loads.void(key, self.moment());
+        if self.strategy.leases
+            && let Some(busy) = self.busy.of_key(key)
+        {
+            (busy.voidings, busy.shared) = (busy.voidings.wrapping_add(1), None);
         }
     }
 

@@ -74,9 +74,9 @@ impl Keys {
     #[inline]
     pub fn prefetch(&self, key: u64) {
         let home = self.home(key);
-        prefetch(&self.places[home]);
+        prefetch(&self.places, home);
         // A search often runs on into the next cache line.
-        prefetch(&self.places[(home + 3) & (self.places.len() - 1)]);
+        prefetch(&self.places, home + 3);
     }
 
     /// Adds the key if it is new; room must have been reserved.

@@ -53,8 +53,8 @@ impl Recency {
     #[inline]
     pub fn prefetch(&self, slot: Slot) {
         let word = slot as usize / WORD;
-        prefetch(&self.vacated[word]);
-        prefetch(&self.levels[0][word / BRANCHES]);
+        prefetch(&self.vacated, word);
+        prefetch(&self.levels[0], word / BRANCHES);
     }
 
     /// Vacates `slot`, and returns how many slots are in use between it and `now`.

@@ -54,7 +54,7 @@ impl Policy for Optimal {
 
     #[inline(always)]
     fn insert(&mut self, slots: &mut Slots, slot: Slot, now: Nanos) {
-        slots.push(Queue::First, slot);
+        slots.add_unordered(slot);
         self.hit(slots, slot, now);
     }
 }

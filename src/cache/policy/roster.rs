@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use crate::cache::slots::{Queue, Slot, Slots};
+use crate::cache::slots::{Slot, Slots};
 use crate::random::{Pcg, scale};
 
 /// Each entry has a `T` of the policy's own. A node's `note` is its place in the array.
@@ -30,7 +30,7 @@ impl<T: Copy> Roster<T> {
     pub fn add(&mut self, slots: &mut Slots, slot: Slot, data: T) {
         slots[slot].note = self.members.len() as u32;
         self.members.push((slot, data));
-        slots.push(Queue::First, slot);
+        slots.add_unordered(slot);
     }
 
     #[inline(always)]

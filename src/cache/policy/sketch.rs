@@ -41,7 +41,7 @@ impl Sketch {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.blocks[self.locate(key).0]);
+        prefetch(&self.blocks, self.locate(key).0);
     }
 
     #[inline(always)]

@@ -16,11 +16,11 @@ pub fn config(top: View, kind: &str, incidents: &[Incident]) -> Result<Generated
     };
     let popularity = match kind {
         "zipf" => Popularity::Zipf { skew: top.number(Key::Skew).unwrap_or(1.0) },
-        "active-set" => Popularity::ActiveSet { reads_per_key: required(Key::ReadsPerKey)? },
+        "active-set" => Popularity::ActiveSet { reads_per_key: required(Key::ReadsEach)? },
         "loop" => Popularity::Loop,
         _ => Popularity::Uniform,
     };
-    for (key, owner) in [(Key::Skew, "zipf"), (Key::ReadsPerKey, "active-set")] {
+    for (key, owner) in [(Key::Skew, "zipf"), (Key::ReadsEach, "active-set")] {
         if kind != owner && top.given(key).is_some() {
             top.rule_out(
                 &[key],

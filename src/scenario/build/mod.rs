@@ -33,6 +33,7 @@ pub struct Run {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every run has the large one")]
 pub enum Requests {
     Workload(Workload),
     Script(Script),

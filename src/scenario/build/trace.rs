@@ -41,7 +41,7 @@ impl Builder {
         let generated = [
             Key::Keys,
             Key::Skew,
-            Key::ReadsPerKey,
+            Key::ReadsEach,
             Key::WriteRatio,
             Key::WriteRate,
             Key::WriteKeys,
@@ -57,7 +57,7 @@ impl Builder {
             error.help(format!("set `format` to one of: {}", Format::NAMES.join(", ")))
         })?;
         if format != Format::Csv {
-            let is_csv_key = |key: &Key| (Key::KeyColumn..=Key::DeleteOps).contains(key);
+            let is_csv_key = |key: &Key| (Key::ColumnOfKeys..=Key::DeleteOps).contains(key);
             let csv_keys: Vec<_> = Key::all().filter(is_csv_key).collect();
             top.rule_out(
                 &csv_keys,
@@ -84,11 +84,11 @@ impl Builder {
         Ok(TraceConfig {
             format_is_explicit: named.is_some(),
             columns: Columns {
-                key: column(Key::KeyColumn),
-                time: column(Key::TimeColumn),
-                op: column(Key::OpColumn),
-                size: column(Key::SizeColumn),
-                ttl: column(Key::TtlColumn),
+                key: column(Key::ColumnOfKeys),
+                time: column(Key::ColumnOfTimes),
+                op: column(Key::ColumnOfOps),
+                size: column(Key::ColumnOfSizes),
+                ttl: column(Key::ColumnOfTtls),
             },
             header: top.flag(Key::Header),
             time_unit: top.given(Key::TimeUnit).and(top.choice(Key::TimeUnit, &units)),

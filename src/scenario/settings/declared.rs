@@ -70,7 +70,7 @@ settings! {
         => "Where requests come from. `loop` reads the keys in order, again and again; in an `active-set` each key retires after some reads.";
     Keys "workload.keys": Number(count(1, limits::KEYS)) => "How many keys there are; for `active-set`, how many are active at once.";
     Skew "workload.skew": Number(Numeric::new(Measure::Real, 0.0, f64::MAX)), default "1" => "The exponent of `zipf`. 0 is uniform.";
-    ReadsPerKey "workload.reads_per_key": Number(count(1, limits::REQUESTS)) => "For `active-set`: reads before a key retires.";
+    ReadsEach "workload.reads_per_key": Number(count(1, limits::REQUESTS)) => "For `active-set`: reads before a key retires.";
     Reads "workload.reads": Number(count(1, limits::REQUESTS)) => "The length of the run in reads, warm-up included. A trace needs no length.";
     Duration "workload.duration": Number(SOME_TIME) => "The length of the run in time, warm-up included; instead of `reads`.";
     ReadRate "workload.read_rate": Number(RATE), default "1000" => "Reads per second. A trace without times arrives evenly at this rate, and has no default.";
@@ -87,11 +87,11 @@ settings! {
     WarmupReads "workload.warmup_reads": Number(count(0, limits::REQUESTS)) => "The warm-up in reads; instead of `warmup`.";
     Path "workload.path": Text => "The trace file, relative to the scenario. It may be `.gz` or `.zst`.";
     TraceFormat "workload.format": Choice(Format::NAMES) => "By default, `.csv` and `.tsv` are `csv`, `.txt` is `keys`, and `.bin` is `oracle-general`.";
-    KeyColumn "workload.columns.key": Column => "The CSV column of the key. Once any column is given, only the given ones are read.";
-    TimeColumn "workload.columns.time": Column => "The CSV column of the time.";
-    OpColumn "workload.columns.op": Column => "The CSV column that tells reads from writes.";
-    SizeColumn "workload.columns.size": Column => "The CSV column of the value's size in bytes.";
-    TtlColumn "workload.columns.ttl": Column => "The CSV column of the TTL, which applies where `cache.ttl` is not set.";
+    ColumnOfKeys "workload.columns.key": Column => "The CSV column of the key. Once any column is given, only the given ones are read.";
+    ColumnOfTimes "workload.columns.time": Column => "The CSV column of the time.";
+    ColumnOfOps "workload.columns.op": Column => "The CSV column that tells reads from writes.";
+    ColumnOfSizes "workload.columns.size": Column => "The CSV column of the value's size in bytes.";
+    ColumnOfTtls "workload.columns.ttl": Column => "The CSV column of the TTL, which applies where `cache.ttl` is not set.";
     Header "workload.header": Flag, default "true" => "Whether the CSV has a header.";
     ReadOps "workload.ops.read": Names => "The words of the op column that mean a read, in place of the usual ones.";
     WriteOps "workload.ops.write": Names => "The words that mean a write.";

@@ -1,12 +1,9 @@
 //! When generated requests arrive, and which of them are writes.
 
-use rand::RngExt;
-use rand_distr::Exp1;
-
 use super::GeneratedConfig;
-use crate::random::{Pcg, Seed, Stream};
+use crate::random::{Draws, Pcg, Seed, Spread, Stream};
 use crate::time::{LONGEST, Nanos, SECOND};
-use crate::workload::Op;
+use crate::workload::{Op, Request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrivals {
@@ -24,34 +21,25 @@ pub struct Spike {
 
 pub struct Clock {
     pattern: Pattern,
-    pace: Pace,
-    /// The paces to come, the next one last.
-    later_paces: Vec<Pace>,
+    /// The paces to come, the present one last.
+    paces: Vec<Pace>,
 }
 
 /// Times here are steady nanoseconds: what they would be with no spike.
 enum Pattern {
-    Poisson { reads: Poisson, writes: Poisson },
+    Poisson(Box<[Poisson; 2]>),
     Even { read_rate: f64, write_ratio: f64, reads: f64, owed_writes: f64, time: f64 },
 }
 
 struct Poisson {
-    rng: Pcg,
-    mean_gap: f64,
+    gaps: Draws,
     next: f64,
 }
 
 impl Poisson {
     fn new(rate: f64, rng: Pcg) -> Self {
-        let mut process = Self { rng, mean_gap: SECOND as f64 / rate, next: 0.0 };
-        process.take();
-        process
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> f64 {
-        let following = self.next + self.mean_gap * self.rng.sample::<f64, _>(Exp1);
-        std::mem::replace(&mut self.next, following)
+        let mut gaps = Draws::new(Spread::Exponential { mean: SECOND as f64 / rate }, rng);
+        Self { next: if rate > 0.0 { gaps.next() } else { f64::INFINITY }, gaps }
     }
 }
 
@@ -103,43 +91,78 @@ impl Clock {
     pub fn new(config: &GeneratedConfig, seed: Seed) -> Self {
         let &GeneratedConfig { read_rate, write_rate, write_ratio, .. } = config;
         let pattern = match config.arrivals {
-            Arrivals::Poisson => Pattern::Poisson {
-                reads: Poisson::new(read_rate, seed.pcg(Stream::ReadArrivals)),
-                writes: Poisson::new(write_rate, seed.pcg(Stream::WriteArrivals)),
-            },
+            Arrivals::Poisson => Pattern::Poisson(Box::new([
+                Poisson::new(read_rate, seed.pcg(Stream::ReadArrivals)),
+                Poisson::new(write_rate, seed.pcg(Stream::WriteArrivals)),
+            ])),
             Arrivals::Even => {
                 Pattern::Even { read_rate, write_ratio, reads: 0.0, owed_writes: 0.0, time: 0.0 }
             }
         };
-        let mut later_paces = paces(&config.spikes);
-        let pace = later_paces.pop().expect("a pace starts at time 0");
-        Self { pattern, pace, later_paces }
+        Self { pattern, paces: paces(&config.spikes) }
     }
 
-    #[inline(always)]
-    pub fn next(&mut self) -> (Nanos, Op) {
-        let (steady, op) = match &mut self.pattern {
-            Pattern::Poisson { reads, writes } if writes.next < reads.next => {
-                (writes.take(), Op::Write)
-            }
-            Pattern::Poisson { reads, .. } => (reads.take(), Op::Read),
-            Pattern::Even { owed_writes, time, .. } if *owed_writes >= 1.0 => {
-                *owed_writes -= 1.0;
-                (*time, Op::Write)
+    /// Appends `count` requests that have no keys yet.
+    pub fn append(&mut self, batch: &mut Vec<Request>, count: usize) {
+        match &mut self.pattern {
+            Pattern::Poisson(processes) => {
+                let [reads, writes] = &mut **processes;
+                let (mut next_read, mut next_write) = (reads.next, writes.next);
+                append(batch, count, &mut self.paces, || {
+                    if next_write < next_read {
+                        (take(&mut next_write, &mut writes.gaps), Op::Write)
+                    } else {
+                        (take(&mut next_read, &mut reads.gaps), Op::Read)
+                    }
+                });
+                (reads.next, writes.next) = (next_read, next_write);
             }
             Pattern::Even { read_rate, write_ratio, reads, owed_writes, time } => {
-                *time = *reads * SECOND as f64 / *read_rate;
-                *reads += 1.0;
-                *owed_writes += *write_ratio;
-                (*time, Op::Read)
+                append(batch, count, &mut self.paces, || {
+                    if *owed_writes >= 1.0 {
+                        *owed_writes -= 1.0;
+                        return (*time, Op::Write);
+                    }
+                    *time = *reads * SECOND as f64 / *read_rate;
+                    *reads += 1.0;
+                    *owed_writes += *write_ratio;
+                    (*time, Op::Read)
+                });
             }
-        };
-        while steady >= self.pace.steady_end
-            && let Some(pace) = self.later_paces.pop()
-        {
-            self.pace = pace;
         }
-        let time = self.pace.start + (steady - self.pace.steady_start) * self.pace.stretch;
-        (((time + 0.5) as i64 as Nanos).min(2 * LONGEST), op)
     }
+}
+
+/// `next` gives each request's steady time and op.
+#[inline(always)]
+fn append(
+    batch: &mut Vec<Request>,
+    count: usize,
+    paces: &mut Vec<Pace>,
+    mut next: impl FnMut() -> (f64, Op),
+) {
+    const LATEST: f64 = 2.0 * LONGEST as f64;
+    let start = batch.len();
+    batch.resize(start + count, Request::default());
+    let mut pace = paces[paces.len() - 1];
+    for request in &mut batch[start..] {
+        let (steady, op) = next();
+        if steady >= pace.steady_end {
+            pace = change_pace(paces, steady);
+        }
+        let time = pace.start + (steady - pace.steady_start) * pace.stretch + 0.5;
+        request.time = (if time < LATEST { time } else { LATEST }) as i64 as Nanos;
+        request.op = op;
+    }
+}
+
+#[cold]
+fn change_pace(paces: &mut Vec<Pace>, steady: f64) -> Pace {
+    while paces.len() > 1 && paces.pop_if(|pace| steady >= pace.steady_end).is_some() {}
+    paces[paces.len() - 1]
+}
+
+#[inline(always)]
+fn take(next: &mut f64, gaps: &mut Draws) -> f64 {
+    std::mem::replace(next, *next + gaps.next())
 }

@@ -1,9 +1,12 @@
 //! Which key each generated request is for.
 
+use rand::{Rng, RngExt};
+
 use super::GeneratedConfig;
 use super::zipf::Zipf;
 use crate::hash::KeyMap;
-use crate::random::{Generator, Seed, Stream};
+use crate::random::{Generator, Seed, Stream, scale};
+use crate::workload::{Op, Request};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Popularity {
@@ -83,27 +86,54 @@ impl Keys {
         Self { picker, count, uniform_writes, write_overlap, rng: seed.generator(Stream::Keys) }
     }
 
-    #[inline(always)]
-    pub fn read(&mut self) -> u64 {
-        match &mut self.picker {
-            Picker::Zipf(zipf) => zipf.draw(&mut self.rng),
-            Picker::Uniform => self.rng.below(self.count),
-            Picker::Loop { next } => {
-                let following = if *next + 1 == self.count { 0 } else { *next + 1 };
-                std::mem::replace(next, following)
+    pub fn assign(&mut self, requests: &mut [Request]) {
+        match self.rng.clone() {
+            // A generator of known type, in a local, stays in registers.
+            Generator::Pcg(mut pcg) => {
+                self.assign_with(requests, &mut pcg);
+                self.rng = Generator::Pcg(pcg);
             }
-            Picker::ActiveSet(set) => set.key(self.rng.below(self.count), 1),
+            mut lesson => {
+                self.assign_with(requests, &mut lesson);
+                self.rng = lesson;
+            }
         }
     }
 
     #[inline(always)]
-    pub fn write(&mut self) -> u64 {
-        let key = match &mut self.picker {
-            Picker::Zipf(zipf) if !self.uniform_writes => zipf.draw(&mut self.rng),
-            Picker::ActiveSet(set) => set.key(self.rng.below(self.count), 0),
-            _ => self.rng.below(self.count),
-        };
-        let is_unread = self.write_overlap < 1.0 && self.rng.unit() >= self.write_overlap;
-        if is_unread { key | UNREAD } else { key }
+    fn assign_with<R: Rng>(&mut self, requests: &mut [Request], rng: &mut R) {
+        let Self { count, uniform_writes, write_overlap, .. } = *self;
+        let any = |rng: &mut R| scale(rng.next_u64(), count).0;
+        match &mut self.picker {
+            Picker::Zipf(zipf) => assign(requests, rng, write_overlap, |rng, is_read| {
+                if is_read || !uniform_writes { zipf.draw(rng) } else { any(rng) }
+            }),
+            Picker::Uniform => assign(requests, rng, write_overlap, |rng, _| any(rng)),
+            Picker::Loop { next } => assign(requests, rng, write_overlap, |rng, is_read| {
+                let following = if *next + 1 == count { 0 } else { *next + 1 };
+                if is_read { std::mem::replace(next, following) } else { any(rng) }
+            }),
+            Picker::ActiveSet(set) => {
+                assign(requests, rng, write_overlap, |rng, is_read| {
+                    set.key(any(rng), is_read.into())
+                });
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn assign<R: Rng>(
+    requests: &mut [Request],
+    rng: &mut R,
+    write_overlap: f64,
+    mut pick: impl FnMut(&mut R, bool) -> u64,
+) {
+    for request in requests {
+        let is_read = request.op == Op::Read;
+        request.key = pick(rng, is_read);
+        if write_overlap < 1.0 && !is_read && rng.random::<f64>() >= write_overlap {
+            request.key |= UNREAD;
+        }
     }
 }

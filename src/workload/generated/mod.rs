@@ -7,7 +7,7 @@ mod zipf;
 pub use arrivals::{Arrivals, Spike};
 pub use keys::Popularity;
 
-use super::{Op, Request, Source};
+use super::{Request, Source};
 use crate::error::Result;
 use crate::random::Seed;
 use crate::time::Nanos;
@@ -39,11 +39,9 @@ impl Generated {
 
 impl Source for Generated {
     fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
-        batch.extend((0..wanted).map(|_| {
-            let (time, op) = self.clock.next();
-            let key = if op == Op::Read { self.keys.read() } else { self.keys.write() };
-            Request { time, key, op, ..Request::default() }
-        }));
+        let start = batch.len();
+        self.clock.append(batch, wanted);
+        self.keys.assign(&mut batch[start..]);
         Ok(true)
     }
 

@@ -25,12 +25,17 @@ pub struct Draws {
     seed: u32,
     /// The state of `lesson-lcg`.
     faults: f64,
-    latencies: Pcg64Mcg,
+    /// Of reads, and of writes.
+    latencies: [Pcg64Mcg; 2],
 }
 
 impl Draws {
     pub fn new(seed: u32) -> Self {
-        Self { seed, faults: f64::from(seed), latencies: stream(seed, LATENCIES, 0) }
+        Self {
+            seed,
+            faults: f64::from(seed),
+            latencies: [0, 1].map(|owner| stream(seed, LATENCIES, owner)),
+        }
     }
 
     pub fn fault(&mut self) -> f64 {
@@ -39,10 +44,11 @@ impl Draws {
         self.faults / MODULUS
     }
 
-    pub fn latency(&mut self, latency: Latency) -> f64 {
+    pub fn latency(&mut self, latency: Latency, is_write: bool) -> f64 {
+        let stream = &mut self.latencies[usize::from(is_write)];
         match latency {
             Latency::Fixed(time) => time as f64,
-            Latency::Exponential { mean } => mean as f64 * self.latencies.sample::<f64, _>(Exp1),
+            Latency::Exponential { mean } => mean as f64 * stream.sample::<f64, _>(Exp1),
         }
     }
 

@@ -37,7 +37,7 @@ impl Model<'_> {
                 }
                 _ => (self.settings.store.write_latency, None),
             };
-            let mut nanos = self.draws.latency(latency);
+            let mut nanos = self.draws.latency(latency, taken.is_none());
             for trouble in self.troubles() {
                 if let Trouble::StoreSlowdown { factor } = trouble {
                     nanos *= factor;
