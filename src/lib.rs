@@ -8,6 +8,7 @@ mod error;
 mod expr;
 mod hash;
 mod inspect;
+mod key_table;
 mod limits;
 mod metrics;
 mod prefetch;

@@ -16,7 +16,7 @@ pub use policy::{AnyPolicy, Eviction, NextReads, Policy, WithPolicy};
 pub use slots::Slot;
 pub use value::{Moment, Value};
 
-use crate::hash::KeyMap;
+use crate::key_table::KeyTable;
 use crate::random::{Seed, Stream};
 use crate::scope::Scope;
 use crate::time::{NEVER, Nanos};
@@ -36,8 +36,9 @@ pub struct Item {
 }
 
 /// Why a key has no entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Absence {
+    #[default]
     Cold,
     Expired,
     Evicted,
@@ -58,7 +59,7 @@ pub struct Cache<P, S> {
     policy: P,
     setup: Setup,
     entries: Entries,
-    history: Option<KeyMap<Absence>>,
+    history: Option<KeyTable<Absence>>,
     /// All ones where the capacity is in bytes, else 0.
     size_mask: u32,
     /// Capacity not in use. Negative only while a value that grew makes room for itself.
@@ -82,7 +83,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
             slots: Slots::default(),
             policy: P::new(&setup),
             entries: Entries::new(config, seed.pcg_for(Stream::Jitter, owner)),
-            history: config.keeps_history.then(KeyMap::default),
+            history: config.keeps_history.then(KeyTable::default),
             size_mask: if matches!(config.capacity, Capacity::Bytes(_)) { u32::MAX } else { 0 },
             room: setup.capacity as i64,
             setup,
@@ -98,6 +99,11 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     pub fn prefetch_index(&self, key: u64) {
         self.slots.prefetch_key(key);
         self.policy.prefetch(key);
+        if S::FULL
+            && let Some(history) = &self.history
+        {
+            history.prefetch(key);
+        }
     }
 
     /// The second step, once the first has had time to arrive.
@@ -192,6 +198,8 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         self.len += 1;
         self.bytes += u64::from(item.size);
         self.policy.insert(&mut self.slots, slot, now);
+        // Unless it leaves in another way. The key's history is at hand now, and will not be then.
+        self.remember(item.key, Absence::Evicted);
         if S::VALUES {
             self.entries.fill(slot, item, now);
         }
@@ -233,7 +241,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
                 self.entries.prefetch(self.slots.likely_victim);
             }
             self.activity.evictions += 1;
-            self.vacate(victim, Absence::Evicted);
+            self.vacate(victim);
             if self.has_value(victim) {
                 if self.room >= i64::from(weight) {
                     return Some(victim);
@@ -279,19 +287,19 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     #[inline]
     fn remove(&mut self, slot: Slot, cause: Absence) {
         self.policy.remove(&mut self.slots, slot);
-        self.vacate(slot, cause);
+        self.remember(self.slots[slot].key, cause);
+        self.vacate(slot);
         self.slots.release(slot);
     }
 
     #[inline(always)]
-    fn vacate(&mut self, slot: Slot, cause: Absence) {
+    fn vacate(&mut self, slot: Slot) {
         let node = &self.slots[slot];
         self.room += i64::from(node.weight);
         self.len -= 1;
         self.bytes -= u64::from(node.size);
         if S::VALUES {
             self.entries.vacate(slot);
-            self.remember(node.key, cause);
         }
     }
 
@@ -300,7 +308,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         if S::FULL
             && let Some(history) = &mut self.history
         {
-            history.insert(key, cause);
+            *history.entry(key) = cause;
         }
     }
 
@@ -308,7 +316,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     #[inline(always)]
     pub fn absence(&self, key: u64) -> Option<Absence> {
         let history = self.history.as_ref().filter(|_| S::FULL)?;
-        Some(history.get(&key).copied().unwrap_or(Absence::Cold))
+        Some(history.get(key))
     }
 
     /// Loses everything, as a restart does.
@@ -317,7 +325,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         self.slots = Slots::default();
         self.policy = P::new(&self.setup);
         self.entries.clear();
-        self.history.iter_mut().for_each(KeyMap::clear);
+        self.history.iter_mut().for_each(KeyTable::clear);
         (self.room, self.len, self.bytes) = (self.setup.capacity as i64, 0, 0);
     }
 
@@ -338,14 +346,14 @@ impl<P: Policy, S: Scope> Cache<P, S> {
 
     /// How many keys take memory.
     pub fn footprint(&self) -> usize {
-        self.slots.extent() + self.history.as_ref().map_or(0, KeyMap::len)
+        self.slots.extent() + self.history.as_ref().map_or(0, KeyTable::len)
     }
 
     /// Makes room for `more` keys, or returns `None` if memory has run out.
     pub fn reserve(&mut self, more: usize) -> Option<()> {
         self.slots.reserve(more)?;
         if let Some(history) = &mut self.history {
-            history.try_reserve(more).ok()?;
+            history.reserve(more)?;
         }
         if S::VALUES { self.entries.reserve(more) } else { Some(()) }
     }

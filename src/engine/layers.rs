@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::journal::Answerer;
 use super::{Design, LayerConfig};
 use crate::cache::{AnyPolicy, Cache, Item, Moment, Value};
-use crate::hash::KeyMap;
+use crate::key_table::KeyTable;
 use crate::random::{Seed, Stream, scale};
 use crate::scope::Full;
 use crate::time::Nanos;
@@ -34,14 +34,14 @@ struct Layer {
 /// rebuilt when most of it has gone out of date.
 #[derive(Default)]
 struct Holders {
-    first: KeyMap<u32>,
+    first: KeyTable<Option<u32>>,
     /// An instance, and the next link of its chain.
     links: Vec<(u32, Option<u32>)>,
 }
 
 impl Holders {
     fn add(&mut self, key: u64, instance: usize) {
-        let next = self.first.insert(key, self.links.len() as u32);
+        let next = self.first.entry(key).replace(self.links.len() as u32);
         self.links.push((instance as u32, next));
     }
 }
@@ -64,7 +64,7 @@ impl Layer {
 
         let Some(holders) = &mut self.holders else { return };
         holders.add(item.key, index);
-        if holders.links.len() > 4 * self.footprint + self.instances.len() {
+        if holders.links.len() > 3 * self.footprint + self.instances.len() {
             holders.first.clear();
             holders.links.clear();
             for (index, instance) in self.instances.iter().enumerate() {
@@ -81,8 +81,10 @@ impl Layer {
         let Some(holders) = &mut self.holders else {
             return self.instances.iter_mut().flatten().for_each(|instance| visit(instance));
         };
-        let mut link =
-            if last_visit { holders.first.remove(&key) } else { holders.first.get(&key).copied() };
+        let mut link = holders.first.get(key);
+        if last_visit && link.is_some() {
+            *holders.first.entry(key) = None;
+        }
         while let Some((index, next)) = link.map(|link| holders.links[link as usize]) {
             self.instances[index as usize].iter_mut().for_each(|instance| visit(instance));
             link = next;
@@ -112,6 +114,17 @@ impl Layers {
 
     pub fn footprint(&self) -> usize {
         self.0.iter().map(|layer| layer.footprint).sum()
+    }
+
+    /// Prepares for a read that will come soon.
+    #[inline(never)]
+    pub fn prefetch(&self, key: u64, read_number: u32) {
+        for layer in &self.0 {
+            layer.holders.iter().for_each(|holders| holders.first.prefetch(key));
+            layer.instances[layer.route(read_number)]
+                .iter()
+                .for_each(|instance| instance.prefetch_index(key));
+        }
     }
 
     /// The outermost layer that has the key, and its value.

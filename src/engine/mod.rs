@@ -158,11 +158,15 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(never)]
     fn play(&mut self, requests: &[Request]) {
         let first_number = self.requests as u32;
-        let is_large = self.cache.footprint() > PREFETCH_FROM;
+        let is_large = self.cache.footprint() + self.layers.footprint() > PREFETCH_FROM;
         for (index, request) in requests.iter().enumerate() {
             if is_large && let Some(coming) = requests.get(index..index + LOOKAHEAD) {
                 self.cache.prefetch_index(coming[LOOKAHEAD - 1].key);
                 self.cache.prefetch_entry(coming[LOOKAHEAD / 2].key);
+                if S::FULL && !self.layers.is_empty() {
+                    let number = first_number.wrapping_add((index + LOOKAHEAD / 4) as u32);
+                    self.layers.prefetch(coming[LOOKAHEAD / 4].key, number);
+                }
             }
             self.arrive(request.time);
             if !S::VALUES || request.op == Op::Read {

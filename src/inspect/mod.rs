@@ -3,7 +3,6 @@
 mod blocks;
 mod curve;
 mod facts;
-mod keys;
 mod recency;
 mod reuse;
 #[cfg(test)]

@@ -5,17 +5,33 @@
 
 use std::collections::BTreeMap;
 
-use super::keys::Keys;
 use super::recency::{Recency, Slot};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::key_table::KeyTable;
+use crate::wording::grouped;
 use crate::workload::{Op, Request};
 
 /// More slots make compaction rarer, and the tree larger.
 const SLOTS_PER_PLACE: usize = 4;
 const PREFETCH_AHEAD: usize = 16;
 
+/// Keeps the slots, of which there are a few for each place of the table, within 32 bits.
+const MOST_KEYS: usize = 400_000_000;
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// It saturates.
+    reads: u32,
+    /// Where its latest read stands, if it has one.
+    slot: Slot,
+}
+
+fn read_keys(keys: &mut KeyTable<Seen>) -> impl Iterator<Item = &mut Seen> {
+    keys.values_mut().filter(|seen| seen.reads > 0)
+}
+
 pub struct Reuse {
-    keys: Keys,
+    keys: KeyTable<Seen>,
     recency: Recency,
     /// At `d`, the reads that hit from a capacity of `d + 1` on.
     pub by_distance: Vec<u64>,
@@ -28,10 +44,9 @@ pub struct Reuse {
 
 impl Reuse {
     pub fn new() -> Self {
-        let keys = Keys::new();
         Self {
-            recency: Recency::new(keys.capacity() * SLOTS_PER_PLACE, 0),
-            keys,
+            recency: Recency::new(1024 * SLOTS_PER_PLACE, 0),
+            keys: KeyTable::default(),
             by_distance: Vec::new(),
             bytes_of_keys: 0,
             repeats: Vec::new(),
@@ -41,10 +56,14 @@ impl Reuse {
 
     /// Works in three loops, so that the memory accesses of each can overlap.
     pub fn add(&mut self, batch: &[Request]) -> Result<()> {
-        self.keys.reserve(batch.len())?;
+        if self.keys.len() > MOST_KEYS || self.keys.reserve(batch.len()).is_none() {
+            let count = grouped(self.keys.len() as u64);
+            let error = Error::new(format!("there is no room for more than {count} distinct keys"));
+            return Err(error.help("inspect the first part of the trace"));
+        }
         if self.recency.free_slots() < batch.len() {
-            let slots = self.keys.capacity() * SLOTS_PER_PLACE;
-            self.recency.compact(slots, self.keys.read().map(|seen| &mut seen.slot));
+            let slots = self.keys.capacity().max(1024) * SLOTS_PER_PLACE;
+            self.recency.compact(slots, read_keys(&mut self.keys).map(|seen| &mut seen.slot));
         }
         self.find_repeats(batch);
         self.distances.clear();
@@ -54,7 +73,7 @@ impl Reuse {
             }
             self.recency.vacate(before, now)
         }));
-        self.by_distance.resize(self.keys.count(), 0);
+        self.by_distance.resize(self.keys.len(), 0);
         for &distance in &self.distances {
             self.by_distance[distance as usize] += 1;
         }
@@ -71,11 +90,11 @@ impl Reuse {
             let seen = self.keys.entry(request.key);
             if request.op == Op::Read {
                 // Whether a key is new is unpredictable, so this has no branch on it.
-                let is_first = seen.reads() == 0;
+                let is_first = seen.reads == 0;
                 self.repeats[count] = (std::mem::replace(&mut seen.slot, now), now);
                 count += usize::from(!is_first);
                 self.bytes_of_keys += u64::from(is_first) * u64::from(request.size);
-                seen.count_read();
+                seen.reads = seen.reads.saturating_add(1);
                 now += 1;
             }
         }
@@ -85,16 +104,16 @@ impl Reuse {
 
     /// Keys that were read, written or deleted.
     pub fn key_count(&self) -> u64 {
-        self.keys.count() as u64
+        self.keys.len() as u64
     }
 
     /// For each number of reads, how many keys had it.
     pub fn keys_by_reads(&mut self) -> BTreeMap<u64, u64> {
         let (mut few, mut all) = ([0; 1024], BTreeMap::new());
-        for seen in self.keys.read() {
-            match few.get_mut(seen.reads() as usize) {
+        for seen in read_keys(&mut self.keys) {
+            match few.get_mut(seen.reads as usize) {
                 Some(keys) => *keys += 1,
-                None => *all.entry(u64::from(seen.reads())).or_default() += 1,
+                None => *all.entry(u64::from(seen.reads)).or_default() += 1,
             }
         }
         all.extend((0..).zip(few).filter(|&(_, keys)| keys > 0));

@@ -10,12 +10,13 @@ use crate::cache::{Capacity, Eviction, NextReads};
 use crate::engine::{self, Measured, Simulation};
 use crate::error::{Error, Result};
 use crate::scenario::{Requests, Run};
+use crate::workload::trace::is_unpacked_aside;
 use crate::workload::{Origin, Request, Source, Workload, next_reads};
 
 /// Requests in a block. One run on one thread takes blocks that stay in the processor's cache.
 const SOLO_BLOCK: usize = 1 << 11;
 /// Large enough to be worth handing to another thread.
-const PIPELINED_BLOCK: usize = 1 << 15;
+const PIPELINED_BLOCK: usize = 1 << 16;
 /// Large enough that a run's tables are warm for most of it, after another run had its turn.
 const SHARED_BLOCK: usize = 1 << 18;
 /// The memory that the runs of one pass may be expected to take. More runs make more passes.
@@ -96,7 +97,9 @@ impl<'a> Group<'a> {
         }
         let needs_future = members().any(|run| run.design.cache.eviction == Eviction::Optimal);
         let next_reads = needs_future.then(|| next_reads(&workload)).transpose()?.map(Arc::new);
-        let block = match (members().len(), has_spare_threads) {
+        let is_packed =
+            matches!(&workload.origin, Origin::Trace(trace) if is_unpacked_aside(&trace.path));
+        let block = match (members().len(), has_spare_threads && !is_packed) {
             (1, false) => SOLO_BLOCK,
             (1, true) => PIPELINED_BLOCK,
             _ => SHARED_BLOCK,
@@ -159,7 +162,8 @@ impl<'a> Group<'a> {
             } else {
                 next.clear();
                 let feed_all = || started.par_iter_mut().with_max_len(1).try_for_each(feed);
-                let (fed, more) = rayon::join(feed_all, || source.fill(&mut next, self.block));
+                let (more, fed) =
+                    rayon::join(|| fill_for_others(source, &mut next, self.block), feed_all);
                 std::mem::swap(block, &mut next);
                 fed.and(more)?
             };
@@ -184,6 +188,23 @@ impl<'a> Group<'a> {
         let threads = rayon::current_num_threads();
         fitting.count().max(1).next_multiple_of(threads).min(members.len())
     }
+}
+
+/// Another core has read these lines before, so a write to each must first win it back. One bulk
+/// copy does that far faster than a parser's many small writes.
+fn fill_for_others(
+    source: &mut dyn Source,
+    block: &mut Vec<Request>,
+    wanted: usize,
+) -> Result<bool> {
+    let mut piece = Vec::new();
+    let mut more = true;
+    while more && block.len() < wanted {
+        piece.clear();
+        more = source.fill(&mut piece, SOLO_BLOCK)?;
+        block.extend_from_slice(&piece);
+    }
+    Ok(more)
 }
 
 type Started = (usize, Option<Box<dyn Simulation>>);

@@ -2,13 +2,14 @@
 
 use super::{Op, Workload};
 use crate::error::{Error, Result};
-use crate::hash::KeyMap;
+use crate::key_table::KeyTable;
 use crate::limits;
 
 /// For each read, the number of the next read of its key, or `u32::MAX` if there is none.
 pub fn next_reads(workload: &Workload) -> Result<Vec<u32>> {
     let mut next_reads = Vec::new();
-    let mut last_reads = KeyMap::default();
+    // For each key, how many reads there had been after its latest.
+    let mut last_reads = KeyTable::<u32>::default();
     workload.for_each_batch(|batch| {
         if batch.iter().any(|request| request.op != Op::Read) {
             return Err(Error::new(
@@ -18,15 +19,18 @@ pub fn next_reads(workload: &Workload) -> Result<Vec<u32>> {
         }
         let fits = (next_reads.len() + batch.len()) as u64 <= limits::OPTIMAL_READS
             && next_reads.try_reserve(batch.len()).is_ok()
-            && last_reads.try_reserve(batch.len()).is_ok();
+            && last_reads.reserve(batch.len()).is_some();
         if !fits {
             let message = format!("`optimal` ran out of room after {} reads", next_reads.len());
             return Err(Error::new(message).help("it holds the whole future; set `workload.reads`"));
         }
-        for request in batch {
+        for (index, request) in batch.iter().enumerate() {
+            batch.get(index + 16).inspect(|coming| last_reads.prefetch(coming.key));
             let number = next_reads.len() as u32;
             next_reads.push(u32::MAX);
-            if let Some(last) = last_reads.insert(request.key, number) {
+            if let Some(last) =
+                std::mem::replace(last_reads.entry(request.key), number + 1).checked_sub(1)
+            {
                 next_reads[last as usize] = number;
             }
         }

@@ -8,8 +8,7 @@ use crate::error::Result;
 use crate::random::{Pcg, Spread, Stream};
 use crate::time::Nanos;
 
-/// Requests are taken in pieces that stay in the processor's cache. The first is small, so that
-/// a tiny run makes few that it does not need.
+/// Requests are taken in pieces that stay in the processor's cache.
 const FIRST_PIECE: usize = 64;
 const LARGEST_PIECE: usize = 2048;
 
@@ -74,7 +73,12 @@ impl Source for Shaped {
         let mut more = true;
         while more && batch.len() < goal {
             let start = batch.len();
-            more = self.source.fill(batch, self.piece.min(goal - start))?;
+            // A tiny run should make few requests that it does not need.
+            let needed = match self.left {
+                Some(Length::Reads(left)) => left as usize + FIRST_PIECE,
+                _ => self.piece,
+            };
+            more = self.source.fill(batch, needed.min(LARGEST_PIECE).min(goal - start))?;
             self.piece = (2 * self.piece).min(LARGEST_PIECE);
             self.latest_time = batch.last().map_or(self.latest_time, |last| last.time);
             if let Some(end) = self.left.as_mut().and_then(|left| left.end_within(&batch[start..]))

@@ -10,7 +10,7 @@ pub struct SizeGuess {
     /// Part of a key's hash, and its latest size. It is made at the first guess, so that a trace
     /// with all its sizes pays nothing for it.
     recent: Vec<(u32, u32)>,
-    total: u128,
+    total: u64,
     count: u64,
 }
 
@@ -22,7 +22,7 @@ fn locate(key: u64) -> (usize, u32) {
 impl SizeGuess {
     #[inline(always)]
     pub fn learn(&mut self, key: u64, size: u32) {
-        self.total += u128::from(size);
+        self.total = self.total.saturating_add(size.into());
         self.count += 1;
         if !self.recent.is_empty() {
             let (place, tag) = locate(key);
@@ -31,12 +31,13 @@ impl SizeGuess {
     }
 
     /// The key's latest size if that is remembered, and else the mean so far.
+    #[inline]
     pub fn guess(&mut self, key: u64) -> u32 {
-        self.recent.resize(REMEMBERED_KEYS, (0, 0));
-        let (place, tag) = locate(key);
-        match self.recent[place] {
-            (found, size) if found == tag => size,
-            _ => (self.total / u128::from(self.count.max(1))) as u32,
+        if self.recent.is_empty() {
+            self.recent = vec![(0, 0); REMEMBERED_KEYS];
         }
+        let (place, tag) = locate(key);
+        let (found, size) = self.recent[place];
+        std::hint::select_unpredictable(found == tag, size, (self.total / self.count.max(1)) as u32)
     }
 }

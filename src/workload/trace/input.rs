@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::read_ahead::ReadAhead;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -25,6 +26,11 @@ impl Compression {
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Whether another thread will unpack the file, if one is idle.
+pub fn is_unpacked_aside(path: &Path) -> bool {
+    Compression::of(path).is_some() && rayon::current_num_threads() > 1
 }
 
 pub struct Input {
@@ -59,6 +65,7 @@ impl Input {
                 Box::new(zstd::Decoder::new(counted).map_err(|cause| unreadable(path, &cause))?)
             }
         };
+        let bytes = if is_unpacked_aside(path) { Box::new(ReadAhead::new(bytes)) } else { bytes };
         Ok(Self { path: path.to_owned(), progress, bytes })
     }
 

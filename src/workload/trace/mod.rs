@@ -12,6 +12,7 @@ mod input;
 mod keys;
 mod notes;
 mod oracle_general;
+mod read_ahead;
 mod redis_monitor;
 mod replay;
 mod spread;
@@ -23,6 +24,7 @@ mod text;
 
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
+pub use input::is_unpacked_aside;
 pub use replay::Replay;
 
 use super::{Contents, Request, Source};

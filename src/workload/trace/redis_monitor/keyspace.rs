@@ -2,7 +2,7 @@
 
 use super::commands::Fate;
 use super::held::{Held, Ticket, Waiting};
-use crate::hash::KeyMap;
+use crate::key_table::KeyTable;
 use crate::time::{NEVER, Nanos};
 use crate::workload::{Op, Request};
 
@@ -42,7 +42,7 @@ pub enum Condition {
     IfSooner,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Known {
     /// When the key goes or went. It means nothing until `is_shown`.
     expiry: Nanos,
@@ -73,7 +73,7 @@ pub struct Keyspace {
     pub held: Held,
     /// Keys older than the log whose refill came too late to put an end to their first entry.
     pub endless_by_mistake: u64,
-    known: KeyMap<Known>,
+    known: KeyTable<Known>,
 }
 
 impl Keyspace {
@@ -82,16 +82,26 @@ impl Keyspace {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.known.is_empty()
+        self.known.len() == 0
     }
 
     pub fn is_alive(&self, key: u64) -> bool {
-        self.known.get(&key).is_some_and(|known| known.is_alive(self.now))
+        self.known.get(key).is_alive(self.now)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        self.known.prefetch(key);
+    }
+
+    /// Makes room for `more` keys, or returns `None` if memory has run out.
+    pub fn reserve(&mut self, more: usize) -> Option<()> {
+        self.known.reserve(more)
     }
 
     #[inline]
     pub fn read(&mut self, key: u64) -> Fate {
-        let known = self.known.entry(key).or_default();
+        let known = self.known.entry(key);
         let is_alive = known.is_alive(self.now);
         let ttl = if known.is_shown && !is_alive { FLEETING } else { known.ttl };
         let request = Request { time: self.now, key, ttl, size: known.size, op: Op::Read };
@@ -104,7 +114,7 @@ impl Keyspace {
     }
 
     pub fn delete(&mut self, key: u64) -> Fate {
-        let known = self.known.entry(key).or_default();
+        let known = self.known.entry(key);
         (known.is_shown, known.expiry) = (true, 0);
         // A load that began before the delete may still refill the key, so `ticket` stays.
         write(
@@ -121,7 +131,7 @@ impl Keyspace {
 
     pub fn store(&mut self, key: u64, store: Store) -> Fate {
         let now = self.now;
-        let known = self.known.entry(key).or_default();
+        let known = self.known.entry(key);
         let is_alive = known.is_alive(now);
         match store.condition {
             Condition::IfAbsent if is_alive => return Fate::NoEffect,
@@ -157,7 +167,7 @@ impl Keyspace {
     pub fn expire(&mut self, key: u64, life: Life, condition: Condition) -> Fate {
         let now = self.now;
         let (ttl, expiry) = if let Life::For(ttl) = life { (ttl, now + ttl) } else { (0, NEVER) };
-        let known = self.known.entry(key).or_default();
+        let known = self.known.entry(key);
         let applies = match condition {
             Condition::Always => true,
             Condition::IfAbsent => known.expiry == NEVER,

@@ -21,10 +21,20 @@ pub struct Word {
 pub struct Entry<'a> {
     /// Nanoseconds since 1970.
     pub nanos: u128,
-    database: u64,
+    pub database: u64,
     text: &'a [u8],
     /// The command, then its arguments.
     words: &'a [Word],
+}
+
+/// The line's first key if it is a usual line of `database`, found without checking anything.
+#[inline(always)]
+pub fn likely_key(line: Line, database: u64) -> Option<u64> {
+    let quote_after = |from: usize| {
+        Some(find(line.padded, from, [b'"', b'\n'])).filter(|&found| found < line.length)
+    };
+    let start = quote_after(quote_after(quote_after(0)? + 1)? + 1)? + 1;
+    Some(xxh3_64_with_seed(&line.padded[start..quote_after(start)?], database))
 }
 
 impl<'a> Entry<'a> {

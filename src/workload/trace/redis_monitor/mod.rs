@@ -24,7 +24,7 @@ use crate::wording::{counted, grouped};
 use crate::workload::{Contents, Request};
 use commands::Fate;
 use keyspace::Keyspace;
-use line::{Entry, Word};
+use line::{Entry, Word, likely_key};
 
 pub(super) const FORMAT: Declaration = Declaration {
     name: "redis-monitor",
@@ -46,6 +46,8 @@ struct RedisMonitor {
     fates: [u64; Fate::Request as usize + 1],
     /// How often each of the first few other commands stood in the log.
     others: BTreeMap<Vec<u8>, u64>,
+    /// Of the latest line.
+    database: u64,
     more: bool,
 }
 
@@ -60,12 +62,30 @@ fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
         keys: Keyspace::new(config.refill_window),
         fates: Default::default(),
         others: BTreeMap::new(),
+        database: 0,
         more: true,
     }))
 }
 
 impl RedisMonitor {
     fn read_lines(&mut self, clock: &mut Clock, count: usize) -> Result<bool> {
+        const PREFETCHED: usize = 32;
+        let no_room =
+            || Error::new("memory ran out for the log's keys").help("replay its first part");
+        self.keys.reserve(count).ok_or_else(no_room)?;
+        for _ in 0..count / PREFETCHED {
+            let coming = self.lines.peek().take(PREFETCHED);
+            coming
+                .filter_map(|line| likely_key(line, self.database))
+                .for_each(|key| self.keys.prefetch(key));
+            if !self.apply_lines(clock, PREFETCHED)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn apply_lines(&mut self, clock: &mut Clock, count: usize) -> Result<bool> {
         self.lines.each(count, |line| {
             line.limit(b'"', MOST_QUOTES, "quotes")?;
             let Some(entry) = Entry::parse(line, &mut self.words) else { return pass_over(line) };
@@ -76,6 +96,7 @@ impl RedisMonitor {
                 *clock = Clock::new();
             }
             self.keys.now = clock.arrival(stamp).map_err(blame)?;
+            self.database = entry.database;
             let fate = commands::apply(&entry, &mut self.keys);
             self.fates[fate as usize] += 1;
             if fate == Fate::OtherCommand {
