@@ -4,6 +4,7 @@
 //! value share a line here, and that line can be prefetched.
 
 use crate::hash::mix;
+use crate::huge_pages::prefer_huge_pages;
 use crate::prefetch::prefetch;
 
 /// Marks a free place. The key with this value has a place of its own, after the others.
@@ -44,6 +45,7 @@ impl<V: Copy + Default> KeyTable<V> {
         if needed > self.capacity() {
             let mut places = Vec::new();
             places.try_reserve_exact(needed + 1).ok()?;
+            prefer_huge_pages(&mut places);
             places.resize(needed, (FREE, V::default()));
             places.extend(self.places.pop());
             for entry in std::mem::replace(&mut self.places, places) {

@@ -29,7 +29,7 @@ pub fn output_name(path: &Path) -> String {
 impl Scenario {
     /// Runs every row, in parallel on the current `rayon` thread pool. The results are the same
     /// with any number of threads.
-    pub fn run(&self) -> Result<Outcome, crate::Error> {
+    pub fn run(&self) -> Result<Outcome> {
         self.run_with_progress(&|_| {})
     }
 
