@@ -38,6 +38,12 @@ impl Error {
         self
     }
 
+    /// Adds a line to the help, if there is any.
+    pub(crate) fn extend_help(mut self, more: &str) -> Self {
+        self.0.help.iter_mut().for_each(|help| *help += &format!("\n{more}"));
+        self
+    }
+
     /// Offers the candidate that `typed` is probably a slip for, or else lists a short set.
     pub(crate) fn suggest<S: AsRef<str>>(
         mut self,

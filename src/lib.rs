@@ -38,6 +38,7 @@ mod huge_pages;
 mod inspect;
 mod key_table;
 mod limits;
+mod memory;
 mod metrics;
 mod prefetch;
 mod random;

@@ -1,4 +1,5 @@
-//! The stated limits. They stand well above real use, and keep memory and the clock in range.
+//! The limits of scenarios and runs. They stand well above real use, and keep memory and the clock
+//! in range. Each trace reader keeps its own.
 
 pub const SCENARIO_BYTES: u64 = 4 << 20;
 pub const EXPRESSION_DEPTH: usize = 100;
@@ -6,8 +7,11 @@ pub const EXPRESSION_TOKENS: usize = 2000;
 pub const VARS: usize = 1000;
 /// In one scenario, repeats included.
 pub const RUNS: usize = 100_000;
-/// In a timeline or a walk-through, over all of a scenario's runs.
-pub const ROWS: usize = 2_000_000;
+/// Vars and settings, times rows.
+pub const SETTINGS_IN_ALL: usize = 5_000_000;
+/// Over all of a scenario's runs.
+pub const TIMELINE_ROWS: usize = 2_000_000;
+pub const STEP_ROWS: usize = 500_000;
 /// In one table. A long timeline has some 30 columns.
 pub const CELLS: usize = 80_000_000;
 pub const DERIVED_COLUMNS: usize = 200;

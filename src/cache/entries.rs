@@ -46,11 +46,6 @@ impl Entries {
         *self = Self::new(self.config, self.jitter.clone());
     }
 
-    /// Makes room for `more` slots, or returns `None` if memory has run out.
-    pub fn reserve(&mut self, more: usize) -> Option<()> {
-        self.by_slot.try_reserve(more).ok()
-    }
-
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> &Entry {
         &self.by_slot[slot as usize]

@@ -56,13 +56,9 @@ pub struct Index {
 }
 
 impl Index {
-    /// An empty index with room for `entries`, or `None` if memory has run out.
-    pub fn with_room(entries: usize) -> Option<Self> {
+    pub fn with_room(entries: usize) -> Self {
         let count = entries.div_ceil(LOAD).next_power_of_two().max(2);
-        let mut buckets = Vec::new();
-        buckets.try_reserve_exact(count).ok()?;
-        buckets.resize(count, Bucket::default());
-        Some(Self { buckets, shift: u64::BITS - count.ilog2() })
+        Self { buckets: vec![Bucket::default(); count], shift: u64::BITS - count.ilog2() }
     }
 
     #[inline(always)]

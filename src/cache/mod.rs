@@ -348,13 +348,4 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     pub fn footprint(&self) -> usize {
         self.slots.extent() + self.history.as_ref().map_or(0, KeyTable::len)
     }
-
-    /// Makes room for `more` keys, or returns `None` if memory has run out.
-    pub fn reserve(&mut self, more: usize) -> Option<()> {
-        self.slots.reserve(more)?;
-        if let Some(history) = &mut self.history {
-            history.reserve(more)?;
-        }
-        if S::VALUES { self.entries.reserve(more) } else { Some(()) }
-    }
 }

@@ -71,7 +71,7 @@ impl Default for Slots {
             |slot| Node { older: slot, newer: slot, queue: Queue::Free, ..Node::default() };
         Self {
             nodes: (0..QUEUES as Slot).map(anchor).collect(),
-            index: Index::with_room(0).expect("memory for two buckets"),
+            index: Index::with_room(0),
             weights: [0; QUEUES],
             recently_pushed: Default::default(),
             likely_victim: 0,
@@ -153,24 +153,17 @@ impl Slots {
 
     #[inline(never)]
     fn grow(&mut self) -> Slot {
-        self.reserve(1).expect("memory for one more entry");
-        self.nodes.push(Node { queue: Queue::Free, ..Node::default() });
-        self.nodes.len() as Slot - 1
-    }
-
-    /// Makes room for `more` slots, or returns `None` if memory has run out.
-    pub fn reserve(&mut self, more: usize) -> Option<()> {
-        self.nodes.try_reserve(more).ok()?;
-        let entries = self.nodes.len() - QUEUES + more;
+        let entries = self.nodes.len() - QUEUES + 1;
         if entries > self.index.room() {
-            self.index = Index::with_room(entries)?;
+            self.index = Index::with_room(entries);
             for (slot, node) in self.nodes.iter_mut().enumerate() {
                 if node.queue != Queue::Free {
                     node.lane = self.index.insert(node.key, slot as Slot);
                 }
             }
         }
-        Some(())
+        self.nodes.push(Node { queue: Queue::Free, ..Node::default() });
+        self.nodes.len() as Slot - 1
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ use super::outputs::table_names;
 use crate::error::{Error, Result};
 use crate::runner::output_name;
 use crate::scenario::Scenario;
+use crate::workload::trace::Format;
 
 const DEFAULT_FOLDER: &str = "scenarios";
 
@@ -37,7 +38,7 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
         if path.is_dir() {
             search(path, &mut found, console)
         } else {
-            found.push((path.clone(), None))
+            found.push((path.clone(), refuse_trace(path)))
         }
     }
     // One file may be named twice, or be reached through a link.
@@ -57,6 +58,13 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
     let mut members: Vec<Member> = found.into_par_iter().map(load).collect();
     refuse_clashes(&mut members);
     Ok(members)
+}
+
+fn refuse_trace(path: &Path) -> Option<Error> {
+    let help =
+        "`cachelab inspect FILE` describes a trace, and prints a `[workload]` that replays it";
+    Format::of_path(path)
+        .map(|_| Error::new("by its name this is a trace, not a scenario").in_file(path).help(help))
 }
 
 fn nothing_to_run(cause: &str) -> Error {

@@ -1,6 +1,7 @@
 //! `cachelab inspect`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde_json::json;
 
@@ -11,19 +12,25 @@ use super::outputs::Outputs;
 use crate::error::{Error, Result};
 use crate::inspect::Inspection;
 use crate::report::{csv, html};
+use crate::runner::output_name;
 use crate::scenario::trace_config;
 use crate::workload::trace::Format;
 
 pub fn inspect(arguments: &InspectArguments, console: &Console) -> Result<Status> {
-    let inspection = crate::inspect::inspect(&trace_config(&settings(arguments)?)?)?;
+    let config = trace_config(&settings(arguments)?);
+    let inspection =
+        config.and_then(|config| crate::inspect::inspect(&config)).map_err(|error| {
+            error.extend_help(
+                "here, settings are flags, as in `--format csv --columns key=2,time=1`",
+            )
+        })?;
     console.print(&describe(&inspection));
     let Some(folder) = &arguments.out else { return Ok(Status::Fine) };
 
     let decimal_comma = arguments.dialect.decimal_comma;
-    let outputs =
-        Outputs { folder: folder.clone(), decimal_comma, inputs: vec![arguments.trace.clone()] };
+    let outputs = Outputs::new(folder, decimal_comma, std::slice::from_ref(&arguments.trace));
     let title = arguments.trace.file_name().unwrap_or_default().to_string_lossy();
-    let name = arguments.trace.file_prefix().unwrap_or_default().to_string_lossy();
+    let name = output_name(Path::new(title.trim_end_matches(".gz").trim_end_matches(".zst")));
     let table_name = format!("{name}.lru.csv");
     let Inspection { facts, curve, .. } = &inspection;
     let table = outputs.write(&table_name, |out| csv::write(curve, decimal_comma, out))?;

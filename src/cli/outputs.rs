@@ -1,9 +1,8 @@
 //! The files that a batch writes, and the inputs that it must leave alone.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-use same_file::is_same_file;
 
 use super::batch::Member;
 use crate::error::{Error, Result};
@@ -17,9 +16,10 @@ pub fn table_names(scenario: &Path) -> [String; 2] {
 }
 
 pub struct Outputs {
-    pub folder: PathBuf,
-    pub decimal_comma: bool,
-    pub inputs: Vec<PathBuf>,
+    folder: PathBuf,
+    decimal_comma: bool,
+    /// With every link resolved.
+    inputs: HashSet<PathBuf>,
 }
 
 /// The scenario files and their traces.
@@ -35,11 +35,15 @@ pub fn inputs_of(members: &[Member]) -> Vec<PathBuf> {
 }
 
 impl Outputs {
+    pub fn new(folder: &Path, decimal_comma: bool, inputs: &[PathBuf]) -> Self {
+        let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        Self { folder: folder.to_owned(), decimal_comma, inputs }
+    }
+
     /// The path for `name`, unless an input is there.
     pub fn path(&self, name: &str) -> Result<PathBuf> {
         let path = self.folder.join(name);
-        let is_there = |input: &PathBuf| is_same_file(input, &path).unwrap_or(false);
-        if path.is_file() && self.inputs.iter().any(is_there) {
+        if path.canonicalize().is_ok_and(|real| self.inputs.contains(&real)) {
             let error = Error::new(format!("writing {} would overwrite an input", path.display()));
             return Err(error.help("choose another `--out`, or rename the scenario or the trace"));
         }

@@ -36,11 +36,8 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
         .filter_map(|member| member.scenario.as_ref().err())
         .for_each(|error| console.error(error));
     let wants = |format| arguments.format.contains(&format);
-    let outputs = Outputs {
-        folder: arguments.out.clone(),
-        decimal_comma: arguments.dialect.decimal_comma,
-        inputs: inputs_of(&members),
-    };
+    let outputs =
+        Outputs::new(&arguments.out, arguments.dialect.decimal_comma, &inputs_of(&members));
     let batch =
         Batch { outputs, writes_csv: wants(OutputFormat::Csv), console, size: members.len() };
 

@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::limits;
 use crate::scope::Scope;
 use crate::time::{LONGEST, LONGEST_YEARS, NEVER, Nanos};
+use crate::wording::grouped;
 
 /// Work in flight may outlast the longest run, but not until the clock overflows.
 const LATEST: Nanos = 4 * LONGEST;
@@ -79,7 +80,10 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(never)]
     fn cross_boundaries(&mut self, time: Nanos, next_arrival: Nanos) {
         if !self.recorder.has_room_until(time) {
-            let error = Error::new(format!("the timeline would pass {} rows", limits::ROWS));
+            let error = Error::new(format!(
+                "the timeline would pass {} rows",
+                grouped(limits::TIMELINE_ROWS as u64)
+            ));
             return self.fail(error.help("lengthen `timeline.every`, or make fewer runs"));
         }
         while self.recorder.next_boundary() <= time && self.failure.is_none() {
@@ -91,6 +95,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
             self.collect_cache_activity();
             self.hold_period_for_flush_at(boundary);
             self.recorder.begin_period(next_arrival);
+            self.check_memory();
             self.cache.restart_peaks(boundary);
             self.note_backlog(self.store.backlog());
         }

@@ -11,7 +11,7 @@ use crate::random::{Seed, Stream, scale};
 use crate::scope::Full;
 use crate::time::Nanos;
 
-type Instance = Cache<AnyPolicy, Full>;
+pub type Instance = Cache<AnyPolicy, Full>;
 
 /// With no more instances than this, a write asks them all rather than keep a directory.
 const FEW_INSTANCES: u64 = 4;
@@ -27,6 +27,7 @@ struct Layer {
     /// Each is made when it is first filled.
     instances: Vec<Option<Box<Instance>>>,
     footprint: usize,
+    instances_used: usize,
     holders: Option<Holders>,
 }
 
@@ -60,6 +61,7 @@ impl Layer {
         let instance = self.instances[index]
             .get_or_insert_with(|| Box::new(Cache::new(self.config.cache, self.seed, owner, None)));
         instance.store(item, now);
+        self.instances_used += usize::from(before == 0);
         self.footprint += instance.footprint() - before;
 
         let Some(holders) = &mut self.holders else { return };
@@ -101,6 +103,7 @@ impl Layers {
             route_salt: design.seed.pcg_for(Stream::Routes, position).next_u64(),
             instances: (0..config.instances).map(|_| None).collect(),
             footprint: 0,
+            instances_used: 0,
             holders: (design.contents.writes && config.instances > FEW_INSTANCES)
                 .then(Holders::default),
         };
@@ -110,6 +113,10 @@ impl Layers {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn instances_used(&self) -> usize {
+        self.0.iter().map(|layer| layer.instances_used).sum()
     }
 
     pub fn footprint(&self) -> usize {

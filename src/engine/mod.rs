@@ -21,15 +21,17 @@ use slab::Slab;
 pub use config::{
     Design, Incident, IncidentKind, LayerConfig, StoreConfig, Strategy, WriteStrategy,
 };
-pub use journal::{Action, Answerer, Compute, Found, MISSING, Script, Step, StepRecord};
+pub use journal::{Action, Answerer, MISSING, Script, Step, StepRecord};
 
 use crate::cache::{AnyPolicy, Cache, Capacity, Eviction, NextReads, Policy, WithPolicy};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::memory::Headroom;
 use crate::metrics::{Counts, Period, Recorder, Recording};
 use crate::random::{Generator, Pcg, Stream};
 use crate::scope::{Full, Instant, ReadsOnly, Scope};
 use crate::time::{NEVER, Nanos};
+use crate::wording::{counted, grouped};
 use crate::workload::{Length, Op, Request};
 
 /// How many requests ahead the cache is told what is coming.
@@ -37,7 +39,7 @@ const LOOKAHEAD: usize = 20;
 /// A cache of fewer keys stays in the processor's own, where prefetching only costs.
 const PREFETCH_FROM: usize = 12_000;
 /// How many requests run between checks of the limits.
-const CHECK_EVERY: usize = 4096;
+const CHECK_EVERY: usize = 2048;
 
 /// What one run yields.
 #[derive(Clone, Default)]
@@ -54,6 +56,9 @@ pub struct Measured {
 /// A run in progress.
 pub trait Simulation: Send {
     fn feed(&mut self, requests: &[Request]) -> Result<()>;
+
+    /// Roughly how much memory it takes now.
+    fn bytes(&self) -> usize;
 
     /// `end` is the end of arrivals, if they had times.
     fn finish(self: Box<Self>, end: Option<Nanos>) -> Result<Measured>;
@@ -100,6 +105,7 @@ struct Engine<P, S> {
     requests: u64,
     /// The first limit that was passed. The run ends with it at the next check.
     failure: Option<Error>,
+    headroom: Headroom,
 
     strategy: Strategy,
     cache: Cache<P, S>,
@@ -137,6 +143,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
             warmup_left,
             requests: 0,
             failure: None,
+            headroom: Headroom::default(),
             strategy: design.strategy,
             cache: Cache::new(design.cache, design.seed, 0, next_reads),
             layers: layers::Layers::new(design),
@@ -196,13 +203,16 @@ impl<P: Policy, S: Scope> Engine<P, S> {
         }
     }
 
-    /// A large cache grows here, where running out of memory can still be an error.
     fn check_memory(&mut self) {
-        const LARGE: usize = 1 << 20;
+        let bytes = self.bytes();
         let keys = self.cache.footprint() + self.layers.footprint();
-        if keys > limits::ENTRIES || (keys > LARGE && self.cache.reserve(CHECK_EVERY).is_none()) {
-            let error = Error::new(format!("the caches ran out of memory at {keys} keys"));
-            self.fail(error.help("set a smaller capacity, or shorten the run"));
+        if keys > limits::ENTRIES || !self.headroom.allows(bytes) {
+            let backlog = (self.store.backlog() as usize).max(self.loads.len());
+            let (keys, backlog) = (counted(keys, "key"), grouped(backlog as u64));
+            let message =
+                format!("memory ran out, with {keys} in the caches and a backlog of {backlog}");
+            let help = "set a capacity or `store.queue`, use fewer instances, or shorten the run";
+            self.fail(Error::new(message).help(help));
         }
     }
 }
@@ -222,6 +232,17 @@ impl<P: Policy, S: Scope> Simulation for Engine<P, S> {
             self.failure.take().map_or(Ok(()), Err)?;
         }
         Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        const PER_REQUEST: usize = 120;
+        let per_key = if S::VALUES { 130 } else { 50 };
+        let requests = self.loads.len() + self.pending_writes.len() + self.unflushed.len();
+        (self.cache.footprint() + self.layers.footprint()) * per_key
+            + self.layers.instances_used() * size_of::<layers::Instance>()
+            + (requests + self.agenda.len() / 2) * PER_REQUEST
+            + self.store.backlog() as usize * size_of::<store::Job>()
+            + self.recorder.bytes()
     }
 
     fn finish(mut self: Box<Self>, end: Option<Nanos>) -> Result<Measured> {

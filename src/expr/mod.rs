@@ -65,6 +65,44 @@ impl Expr {
         self.root.evaluate(value_of)
     }
 
+    /// The name that is the whole expression, if one is.
+    pub fn lone_name(&self) -> Option<usize> {
+        if let Term::Name(name) = self.root { Some(name) } else { None }
+    }
+
+    /// Replaces each quoted text that is compared with a name by `meaning(name, text)`.
+    pub fn interpret_texts<E>(
+        &mut self,
+        meaning: &dyn Fn(usize, &str) -> Result<Cell, E>,
+    ) -> Result<(), E> {
+        let mut pending = vec![&mut self.root];
+        while let Some(term) = pending.pop() {
+            match term {
+                Term::Constant(_) | Term::Name(_) => {}
+                Term::Function(_, inner) | Term::Not(inner) => pending.push(inner),
+                Term::Arithmetic(_, pair) | Term::And(pair) | Term::Or(pair) => {
+                    pending.extend(pair.iter_mut())
+                }
+                Term::Comparisons(first, links) => {
+                    let mut sides: Vec<&mut Term> = vec![first];
+                    sides.extend(links.iter_mut().map(|(_, side)| side));
+                    let name = sides.iter().find_map(|side| {
+                        if let Term::Name(name) = side { Some(*name) } else { None }
+                    });
+                    for side in sides {
+                        match (&*side, name) {
+                            (Term::Constant(Cell::Text(text)), Some(name)) => {
+                                *side = Term::Constant(meaning(name, text)?)
+                            }
+                            _ => pending.push(side),
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the result can be `true` or `false` that depends on something.
     pub fn can_be_condition(&self) -> bool {
         !matches!(

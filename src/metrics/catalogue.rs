@@ -10,6 +10,8 @@ pub struct Metric {
     pub unit: Unit,
     pub group: Group,
     pub meaning: &'static str,
+    /// Whether this is one of the few that most readers look at first.
+    pub is_headline: bool,
     /// NaN or infinite where it is undefined.
     value: fn(&Tally) -> f64,
 }
@@ -30,20 +32,8 @@ pub enum Group {
 }
 
 impl Metric {
-    /// Whether this is one of the few that most readers look at first.
-    pub fn is_headline(&self) -> bool {
-        let headlines = [
-            "hit_ratio",
-            "served_ratio",
-            "stale_ratio",
-            "store_reads_per_s",
-            "store_writes_per_s",
-            "byte_hit_ratio",
-            "read_latency_p99_s",
-            "lost_writes",
-            "recovery_s",
-        ];
-        headlines.contains(&self.name)
+    const fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
     }
 }
 
@@ -86,6 +76,7 @@ macro_rules! metric {
             unit: Unit::$unit,
             group: Group::$group,
             meaning: $meaning,
+            is_headline: false,
             value: $value,
         }
     };
@@ -100,18 +91,18 @@ pub const METRICS: &[Metric] = &[
     metric!(Core, misses, "reads that turned to the store, or joined a load"),
     metric!(Core, unserved, "reads that got no value"),
     metric!(Core, hit_ratio, "hits as a share of reads",
-        Share, |tally| share(tally, tally.counts.hits)),
+        Share, |tally| share(tally, tally.counts.hits)).headline(),
     metric!(Core, served_ratio, "reads that got a value, as a share of reads",
-        Share, |tally| share(tally, tally.counts.served)),
+        Share, |tally| share(tally, tally.counts.served)).headline(),
     metric!(Core, stale_ratio, "stale reads as a share of reads",
-        Share, |tally| share(tally, tally.counts.stale_reads)),
+        Share, |tally| share(tally, tally.counts.stale_reads)).headline(),
     metric!(Core, stale_reads, "reads given a value older than a write acknowledged before they arrived"),
     metric!(Core, store_reads, "reads sent to the store, retries and refreshes included"),
     metric!(Core, store_writes, "writes sent to the store, refused ones included"),
     metric!(Core, store_reads_per_s, "store reads per second",
-        PerSecond, |tally| tally.counts.store_reads as f64 / tally.seconds),
+        PerSecond, |tally| tally.counts.store_reads as f64 / tally.seconds).headline(),
     metric!(Core, store_writes_per_s, "store writes per second",
-        PerSecond, |tally| tally.counts.store_writes as f64 / tally.seconds),
+        PerSecond, |tally| tally.counts.store_writes as f64 / tally.seconds).headline(),
     metric!(Core, store_ops_per_s, "store reads and writes per second",
         PerSecond, |tally| (tally.counts.store_reads + tally.counts.store_writes) as f64 / tally.seconds),
     metric!(Core, duration_s, "time from the end of the warm-up to the end of arrivals",
@@ -131,7 +122,7 @@ pub const METRICS: &[Metric] = &[
     metric!(Sizes, miss_bytes, "bytes asked for by reads that missed",
         Bytes, |tally| sized(tally, tally.counts.miss_bytes as f64)),
     metric!(Sizes, byte_hit_ratio, "bytes of hits as a share of the bytes of all reads",
-        Share, byte_hit_ratio),
+        Share, byte_hit_ratio).headline(),
     metric!(Sizes, peak_bytes, "the most bytes held at once",
         Bytes, |tally| sized(tally, tally.counts.peak_bytes as f64)),
 
@@ -140,7 +131,7 @@ pub const METRICS: &[Metric] = &[
     metric!(Latency, read_latency_p50_s, "median wait of served reads",
         Seconds, |tally| read_latency(tally, 50)),
     metric!(Latency, read_latency_p99_s, "99th percentile of the wait of served reads",
-        Seconds, |tally| read_latency(tally, 99)),
+        Seconds, |tally| read_latency(tally, 99)).headline(),
     metric!(Latency, write_latency_mean_s, "mean wait of acknowledged writes",
         Seconds, write_latency),
 
@@ -150,13 +141,13 @@ pub const METRICS: &[Metric] = &[
     metric!(Overlap, failed_writes, "writes that the store refused, and that changed nothing"),
     metric!(Overlap, peak_store_backlog, "the most operations waiting or in service at once"),
 
-    metric!(WriteBehind, lost_writes, "acknowledged writes newer than the store's value when a restart wiped them"),
+    metric!(WriteBehind, lost_writes, "acknowledged writes newer than the store's value when a restart wiped them").headline(),
 
     metric!(Incidents, recovery_s, "time from the end of the last incident until reads are served as before; empty if never",
-        Seconds, |tally| tally.recovery_seconds),
+        Seconds, |tally| tally.recovery_seconds).headline(),
 
     metric!(Layers, cache_hits, "hits in the cache behind the layers",
-        Count, |tally| (tally.counts.hits - tally.counts.layer_hits.iter().sum::<u64>()) as f64),
+        Count, |tally| (tally.counts.hits - tally.counts.layer_hits.iter().sum::<u64>()) as f64).headline(),
 
     metric!(MissCauses, misses_cold, "misses of a key not stored since the start, or since a restart"),
     metric!(MissCauses, misses_expired, "misses of a key whose entry had expired"),

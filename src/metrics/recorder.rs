@@ -135,6 +135,11 @@ impl Recorder {
         self.next_boundary
     }
 
+    /// The memory of the periods that work in flight keeps open.
+    pub fn bytes(&self) -> usize {
+        self.earlier.len() * size_of::<OpenPeriod>()
+    }
+
     /// Whether the timeline may reach as far as `time`.
     pub fn has_room_until(&self, time: Nanos) -> bool {
         self.config.timeline.as_ref().is_none_or(|limit| time / limit.every <= limit.most_windows)

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
@@ -20,7 +21,7 @@ const PIPELINED_BLOCK: usize = 1 << 16;
 /// Large enough that a run's tables are warm for most of it, after another run had its turn.
 const SHARED_BLOCK: usize = 1 << 18;
 /// The memory that the runs of one pass may be expected to take. More runs make more passes.
-const PASS_BYTES: u64 = 512 << 20;
+const PASS_BYTES: u64 = 384 << 20;
 
 /// The results in the order of `runs`, and the workloads' notes.
 pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<String>)> {
@@ -37,7 +38,15 @@ pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<St
             Group::new(workload, runs, members, has_spare_threads, context)?.play(members)
         }
     };
-    let played: Vec<_> = groups.par_iter().with_max_len(1).map(play).collect::<Result<_>>()?;
+    // The error of the first group that fails is the one told, on any number of threads.
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let play_unless_moot = |(index, members)| {
+        if index > first_failure.load(Ordering::Relaxed) {
+            return Ok(Default::default());
+        }
+        play(members).inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed))
+    };
+    let played = in_order(groups.par_iter().enumerate().map(play_unless_moot))?;
 
     let mut results = vec![Measured::default(); runs.len()];
     let mut all_notes = Vec::new();
@@ -46,6 +55,11 @@ pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<St
         all_notes.extend(notes);
     }
     Ok((results, all_notes))
+}
+
+/// Does each piece of work in parallel. Of several errors, the first in order wins.
+fn in_order<T: Send>(work: impl IndexedParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    work.with_max_len(1).collect::<Vec<_>>().into_iter().collect()
 }
 
 pub struct Context<'a> {
@@ -118,8 +132,7 @@ impl<'a> Group<'a> {
             let mut block = Vec::new();
             let more = source.fill(&mut block, self.block)?;
             // If one block holds it all, runs start only when their turn comes, and take no room.
-            let (pass, rest) =
-                members.split_at(if more { self.pass_size(members) } else { members.len() });
+            let pass = if more { &members[..self.pass_size(members)] } else { members };
             let mut started: Vec<_> =
                 pass.iter().map(|&index| (index, more.then(|| self.start(index)))).collect();
             let done =
@@ -131,13 +144,11 @@ impl<'a> Group<'a> {
                 (self.context.progress)(1.0 - done);
                 measured.map_err(|error| (self.context.blame)(index, error))
             };
-            results.extend(
-                started.into_par_iter().with_max_len(1).map(finish).collect::<Result<Vec<_>>>()?,
-            );
-            if rest.is_empty() {
+            members = &members[started.len()..];
+            results.extend(in_order(started.into_par_iter().map(finish))?);
+            if members.is_empty() {
                 return Ok((results, source.notes()));
             }
-            members = rest;
         }
     }
 
@@ -146,7 +157,7 @@ impl<'a> Group<'a> {
         &self,
         source: &mut dyn Source,
         block: &mut Vec<Request>,
-        started: &mut [Started],
+        started: &mut Vec<Started>,
     ) -> Result<f64> {
         let mut next = Vec::new();
         let mut done = 0.0;
@@ -161,7 +172,7 @@ impl<'a> Group<'a> {
                 source.fill(block, self.block)?
             } else {
                 next.clear();
-                let feed_all = || started.par_iter_mut().with_max_len(1).try_for_each(feed);
+                let feed_all = || in_order(started.par_iter_mut().map(feed));
                 let (more, fed) =
                     rayon::join(|| fill_for_others(source, &mut next, self.block), feed_all);
                 std::mem::swap(block, &mut next);
@@ -169,6 +180,12 @@ impl<'a> Group<'a> {
             };
             if !more {
                 return Ok(done);
+            }
+            // A backlog can outgrow any guess. The runs that make way start again in a later pass.
+            let bytes =
+                |(_, simulation): &Started| simulation.as_ref().map_or(0, |it| it.bytes() as u64);
+            while started.len() > 1 && started.iter().map(bytes).sum::<u64>() > PASS_BYTES {
+                started.pop();
             }
             let reached = source.progress();
             if reached > done + 0.002 {
@@ -214,7 +231,6 @@ fn expected_bytes(Run { design, expected_requests, .. }: &Run, workload: &Worklo
     const PER_ENTRY: f64 = 100.0;
     const UNKNOWN_KEYS: f64 = 1e6;
     const USUAL_VALUE_BYTES: f64 = 256.0;
-    const BACKLOG_BYTES: f64 = 64e6;
     let known_keys = workload
         .distinct_keys()
         .map(|keys| keys as f64)
@@ -232,8 +248,6 @@ fn expected_bytes(Run { design, expected_requests, .. }: &Run, workload: &Worklo
         .iter()
         .map(|layer| layer.instances as f64 * (10.0 + entries(layer.cache.capacity)));
     let history = if design.cache.keeps_history { keys / 4.0 } else { 0.0 };
-    let can_back_up = design.store.workers.is_some() && design.store.queue.is_none();
     let all_entries = 100.0 + entries(design.cache.capacity) + layers.sum::<f64>() + history;
-    (all_entries * PER_ENTRY + if can_back_up { BACKLOG_BYTES } else { 0.0 }).min(PASS_BYTES as f64)
-        as u64
+    (all_entries * PER_ENTRY).min(PASS_BYTES as f64) as u64
 }

@@ -42,7 +42,7 @@ impl<'a> Measurer<'a> {
             progress,
             runs: 0,
             requests: 0,
-            notes: Vec::new(),
+            notes: scenario.grid.notes.clone(),
             critical_values: HashMap::new(),
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Measurer<'a> {
         Ok(points.iter().map(measure).collect())
     }
 
-    fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: String) {
         const MOST_NOTES: usize = 50;
         if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
@@ -157,8 +157,8 @@ fn mean_and_interval(
 impl Scenario {
     /// Every repeat of every point in turn, and for each the index of its point.
     pub(super) fn runs_at(&self, points: &[Point]) -> Result<(Vec<Run>, Vec<usize>)> {
-        let firsts: Vec<Run> =
-            points.par_iter().map(|&point| self.run_at(point)).collect::<Result<_>>()?;
+        let firsts: Vec<_> = points.par_iter().map(|&point| self.run_at(point)).collect();
+        let firsts: Vec<Run> = firsts.into_iter().collect::<Result<_>>()?;
         let repeats = |(owner, run): (usize, Run)| {
             (0..run.repeats).map(move |repeat| (run.repeated(repeat), owner))
         };

@@ -124,6 +124,12 @@ pub fn run(
     let mut brackets = Vec::new();
     for (row, (near, far)) in ends.next().into_iter().flatten().zip(ends.flatten()).enumerate() {
         brackets.push((!near.holds && far.holds).then(|| bracket(near.value, far.value)));
+        if near.holds && near.value != far.value {
+            let (target, value) = (&search.target, Cell::from(near.value));
+            searcher.measurer.note(format!(
+                "The condition already holds at {target} = {value}, the end of the range searched."
+            ));
+        }
         if !near.holds && !far.holds {
             let at =
                 |trial: &Trial| format!("at {}, {}", Cell::from(trial.value), trial.description);

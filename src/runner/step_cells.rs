@@ -1,7 +1,7 @@
 //! Spells out what happened to one step of a walk-through.
 
 use super::measure::Measurement;
-use crate::engine::{Action, Answerer, Compute, Found, MISSING};
+use crate::engine::{Action, Answerer, MISSING};
 use crate::scenario::{StepColumn, WrittenStep};
 use crate::table::Cell;
 use crate::time::to_seconds;
@@ -15,15 +15,16 @@ pub fn step_cell(
 ) -> Cell {
     let (time, record) = measurement.steps[index];
     let is_read = matches!(written.action, Action::Read { .. });
+    let word = |index: usize| Cell::from(column.words()[index]);
     let cell: Option<Cell> = match column {
         StepColumn::Step => Some(((index + 1) as f64).into()),
         StepColumn::Label => Some(written.label.clone()),
         StepColumn::Time => Some(to_seconds(time).into()),
-        StepColumn::Action => Some(Cell::from(match written.action {
-            Action::Read { .. } => "read",
-            Action::Write { .. } => "write",
-            Action::Invalidate { .. } => "invalidate",
-            Action::Advance => "advance",
+        StepColumn::Action => Some(word(match written.action {
+            Action::Read { .. } => 0,
+            Action::Write { .. } => 1,
+            Action::Invalidate { .. } => 2,
+            Action::Advance => 3,
         })),
         StepColumn::Key => Some(written.key.clone()),
         StepColumn::Status => is_read.then(|| match record.answer {
@@ -33,23 +34,13 @@ pub fn step_cell(
         }),
         StepColumn::Value if is_read => record.answer.map(|(_, number)| text(number)),
         StepColumn::Value => Some(written.value.clone()),
-        StepColumn::Outcome => record.found.map(|found| match found {
-            Found::Hit => "hit".into(),
-            Found::Miss => "miss".into(),
-            Found::Expired => "expired".into(),
-            Found::Fault => "fault".into(),
-        }),
+        StepColumn::Outcome => record.found.map(|found| word(found as usize)),
         StepColumn::Layer => record.answer.map(|(answerer, _)| match answerer {
             Answerer::Layer(position) => measurement.layer_names[position].as_str().into(),
             Answerer::Cache => "cache".into(),
             Answerer::Store => "store".into(),
         }),
-        StepColumn::Compute => Some(Cell::from(match record.compute {
-            Compute::Ran => "ran",
-            Compute::Deferred => "deferred",
-            Compute::Skipped => "skipped",
-            Compute::Unbound => "unbound",
-        })),
+        StepColumn::Compute => Some(word(record.compute as usize)),
         StepColumn::Computations => Some((record.loads as f64).into()),
         StepColumn::Stale => is_read.then_some(Cell::Bool(record.is_stale)),
         StepColumn::Current => is_read.then(|| {

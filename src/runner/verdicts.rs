@@ -12,8 +12,10 @@ pub fn judge(
     Tabulated { table, spans }: &Tabulated,
 ) -> Verdict {
     let columns = &table.all;
-    let mut verdict = Verdict { claim: check.claim.clone(), ..Verdict::default() };
-    for (run, span) in spans.iter().enumerate().filter(|&(run, _)| scenario.selects(check, run)) {
+    let mut verdict =
+        Verdict { claim: check.claim.clone(), place: check.span.place(), ..Verdict::default() };
+    for run in scenario.grid.rows_of(check.case) {
+        let span = &spans[run];
         let rows = match check.test {
             Test::StepHas { step, .. } => span.start + step..span.start + step + 1,
             Test::Holds(_) => span.clone(),
@@ -41,10 +43,6 @@ pub fn judge(
                 );
             }
         }
-    }
-    // Finding a line's number takes a pass over the file, which thousands of steps would feel.
-    if verdict.failed_rows > 0 || matches!(check.test, Test::Holds(_)) {
-        verdict.place = check.span.place();
     }
     verdict
 }

@@ -1,5 +1,7 @@
 //! The rows of a scenario: every point of the sweep, with every case.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use super::assignment::Assignments;
 use super::document::Document;
 use super::search::Search;
@@ -10,13 +12,18 @@ use super::target::Target;
 use super::values::Values;
 use super::vars::Vars;
 use crate::error::Result;
+use crate::limits;
+use crate::wording::{counted, grouped};
 
 pub struct Grid {
     file: Assignments,
     pub cases: Vec<Case>,
+    case_numbers: HashMap<String, usize>,
     pub axes: Vec<Axis>,
     pub overrides: Vec<Override>,
     pub search: Option<Search>,
+    /// What the overrides did that the user might not expect.
+    pub notes: Vec<String>,
     /// Where to point when a setting is missing.
     pub whole: Span,
 }
@@ -57,6 +64,8 @@ impl Grid {
                 .map_or(Ok(Vec::new()), |node| sweep::read(node, &file, &number))?,
             search: document.get("search").map(|node| Search::read(node, &file)).transpose()?,
             cases: Vec::new(),
+            notes: Vec::new(),
+            case_numbers: HashMap::new(),
             whole: document.subject().clone(),
             file,
             overrides,
@@ -66,17 +75,29 @@ impl Grid {
                 .span
                 .error(format!("`{}` cannot be both swept and searched", search.target)));
         }
-        let mut names = std::collections::HashSet::new();
         for node in document.tables("case")? {
             let case = grid.read_case(node)?;
-            if !names.insert(case.name.clone()) {
+            if grid.case_numbers.insert(case.name.clone(), grid.cases.len()).is_some() {
                 return Err(node.span.error(format!("two cases are named `{}`", case.name)));
             }
             grid.cases.push(case);
             check_runs(grid.rows() as f64, &node.span)?;
         }
         grid.apply_overrides();
-        Ok(grid)
+        grid.check_work().map(|()| grid)
+    }
+
+    /// Every row works out every var and setting again.
+    fn check_work(&self) -> Result<()> {
+        let effort = |raw: &Raw| 1 + raw.formula().map_or(0, |formula| formula.text.len() / 16);
+        let per_row: usize = self.file.all.iter().map(|assignment| effort(&assignment.raw)).sum();
+        if per_row * self.rows() > limits::SETTINGS_IN_ALL {
+            let (rows, most) =
+                (counted(self.rows(), "row"), grouped(limits::SETTINGS_IN_ALL as u64));
+            let message = format!("{rows} would have over {most} vars and settings between them");
+            return Err(self.whole.error(message).help("make fewer rows, or use fewer vars"));
+        }
+        Ok(())
     }
 
     fn is_swept(&self, target: &Target) -> bool {
@@ -106,7 +127,9 @@ impl Grid {
     fn apply_overrides(&mut self) {
         for set in &self.overrides {
             let is_set = |target: &Target| set.assignments.clash_with(target).is_some();
-            self.search.take_if(|search| is_set(&search.target));
+            if self.search.take_if(|search| is_set(&search.target)).is_some() {
+                self.notes.push(format!("`--set {}` took the place of the search.", set.text));
+            }
             self.axes.retain_mut(|axis| {
                 if is_set(&axis.target) {
                     axis.points = vec![Assignments::default()];
@@ -124,6 +147,11 @@ impl Grid {
         self.cases.len().max(1)
     }
 
+    /// The rows of one case, or of all.
+    pub fn rows_of(&self, case: Option<usize>) -> impl Iterator<Item = usize> {
+        (case.unwrap_or(0)..self.rows()).step_by(case.map_or(1, |_| self.cases_per_point()))
+    }
+
     pub fn case_of(&self, row: usize) -> Option<&Case> {
         self.cases.get(row % self.cases_per_point())
     }
@@ -133,7 +161,7 @@ impl Grid {
         let names = || self.cases.iter().map(|case| &case.name);
         let unknown =
             || node.span.error(format!("no case is named `{name}`")).suggest(name, names());
-        names().position(|known| known == name).ok_or_else(unknown)
+        self.case_numbers.get(name).copied().ok_or_else(unknown)
     }
 
     /// The row's point on each axis.
@@ -213,7 +241,7 @@ impl Grid {
     }
 
     /// The vars of any row.
-    pub fn vars(&self) -> std::collections::BTreeSet<&str> {
+    pub fn vars(&self) -> BTreeSet<&str> {
         let searched = self.search.iter().filter_map(|search| search.target.var());
         self.all_levels().flat_map(Assignments::vars).chain(searched).collect()
     }
@@ -227,7 +255,7 @@ impl Grid {
         let formulas =
             assignments().filter_map(|assignment| assignment.raw.formula()).chain(other_formulas);
         let used = formulas.flat_map(Formula::names).map(|name| name.trim_start_matches("vars."));
-        let known: std::collections::HashSet<_> = used.chain(self.file.vars()).collect();
+        let known: HashSet<_> = used.chain(self.file.vars()).collect();
         let set = assignments().map(|assignment| (&assignment.target, &assignment.key_span));
         let searched = self.search.iter().map(|search| (&search.target, &search.span));
         for (target, span) in set.chain(searched) {

@@ -72,9 +72,25 @@ impl Scenario {
         let step_times = builder.steps.iter().flat_map(Steps::times).filter_map(Raw::formula);
         grid.check_vars(plan.formulas().chain(step_times))?;
         let (title, description) = (document.text(Key::Title)?, document.text(Key::Description)?);
-        let scenario = Self { source, title, description, grid, builder, survey, plan };
-        scenario.plan.checks.iter().try_for_each(|check| scenario.check_selection(check))?;
-        Ok(scenario)
+        let mut scenario = Self { source, title, description, grid, builder, survey, plan };
+        let unmatched =
+            scenario.plan.checks.iter().find_map(|check| scenario.check_selection(check).err());
+        let faults: Vec<_> =
+            scenario.survey.idle_setting.take().into_iter().chain(unmatched).collect();
+        // A `--set` may rightly leave a setting or an expectation of a sound file with no use.
+        match faults.first() {
+            Some(fault)
+                if overrides.is_empty() || Self::read(scenario.source.clone(), &[]).is_err() =>
+            {
+                Err(fault.clone())
+            }
+            _ => {
+                scenario.grid.notes.extend(
+                    faults.iter().map(|fault| format!("With `--set`, {}.", fault.message())),
+                );
+                Ok(scenario)
+            }
+        }
     }
 
     /// Whether the file is valid TOML that belongs to some other program.
@@ -86,16 +102,12 @@ impl Scenario {
 
     /// Refuses an expectation whose `when` rules out every row on its settings alone.
     fn check_selection(&self, check: &Check) -> Result<()> {
-        let Some(when) = check
-            .when
-            .as_ref()
-            .filter(|_| self.grid.overrides.is_empty() && self.grid.search.is_none())
-        else {
+        let Some(when) = check.when.as_ref().filter(|_| self.grid.search.is_none()) else {
             return Ok(());
         };
         let plan =
             self.plan.timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&self.plan.table);
-        for row in (0..self.grid.rows()).filter(|&row| self.selects(check, row)) {
+        for row in self.grid.rows_of(check.case) {
             let verdict = self.grid.with_values(Point { row, searched: None }, |values| {
                 let cell = |name: usize| {
                     self.known_cell(&plan.columns[when.columns[name]].content, row, values)
@@ -107,11 +119,6 @@ impl Scenario {
             }
         }
         Err(check.matches_no_row())
-    }
-
-    /// Whether the row is of the case that the check is for.
-    pub(crate) fn selects(&self, check: &Check, row: usize) -> bool {
-        check.case.is_none_or(|case| row % self.grid.cases_per_point() == case)
     }
 
     /// The cell of a column that needs no run.
@@ -141,7 +148,7 @@ impl Scenario {
             design.recorder.timeline.as_mut().zip(self.plan.timeline.as_ref())
         {
             timeline.metrics = plan.metrics().map(|metric| metric.id(&layer_names)).collect();
-            let share = limits::ROWS as u64 / self.survey.timeline_runs;
+            let share = limits::TIMELINE_ROWS as u64 / self.survey.timeline_runs;
             // A length that is known has been counted already; Poisson arrivals may overshoot it.
             timeline.most_windows =
                 run.expected_end.map_or(share, |end| share.max(2 * (end / timeline.every) + 10));
@@ -175,5 +182,5 @@ pub fn trace_config(settings: &[String]) -> Result<TraceConfig> {
     let (config, _) = Builder::new(Default::default(), None).trace(values.top())?;
     let mut effects = survey::Effects::default();
     effects.add(&values);
-    effects.refuse_idle().map(|()| config)
+    effects.first_idle(|_| true).map_or(Ok(config), Err)
 }

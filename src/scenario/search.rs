@@ -51,7 +51,7 @@ impl Search {
             wants_smallest,
             between: [numeric.parse(low)?, numeric.parse(high)?],
             between_span: between.span.clone(),
-            such_that: Formula::parse_condition(section.require(Key::SuchThat)?)?,
+            such_that: Formula::parse(section.require(Key::SuchThat)?)?,
         })
     }
 
@@ -61,6 +61,6 @@ impl Search {
 
     pub fn claim(&self) -> String {
         let end = if self.wants_smallest { "smallest" } else { "largest" };
-        format!("there is a {end} {} such that {}", self.target, self.such_that.text)
+        format!("the search for the {end} {} such that {}", self.target, self.such_that.text)
     }
 }

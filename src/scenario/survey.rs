@@ -14,6 +14,7 @@ use crate::limits;
 use crate::metrics::Group;
 use crate::table::Shading;
 use crate::time::to_seconds;
+use crate::wording::grouped;
 use crate::workload::{Length, Origin, Workload};
 
 /// What the rows have between them.
@@ -23,6 +24,8 @@ pub struct Survey {
     pub layer_names: Vec<String>,
     pub incidents: Vec<Shading>,
     pub traces: Vec<PathBuf>,
+    /// A setting of the file that does nothing in any row.
+    pub idle_setting: Option<Error>,
     pub has_repeats: bool,
     /// Repeats included. A search makes several of each.
     pub runs: u64,
@@ -56,9 +59,11 @@ impl Effects {
         }
     }
 
-    pub fn refuse_idle(self) -> Result<()> {
-        let mut idle = self.idle.into_iter().filter(|(place, _)| !self.active.contains(place));
-        idle.next().map_or(Ok(()), |(_, error)| Err(error))
+    /// The first setting that did nothing in any run, among the sources that are `wanted`.
+    pub fn first_idle(&self, wanted: impl Fn(usize) -> bool) -> Option<Error> {
+        let mut idle = self.idle.iter();
+        idle.find(|(place, _)| wanted(place.0) && !self.active.contains(place))
+            .map(|(_, error)| error.clone())
     }
 }
 
@@ -79,11 +84,8 @@ impl Survey {
                 })?;
             }
         }
-        // A `--set` may rightly leave the file's own settings with nothing to do.
-        if !grid.overrides.is_empty() {
-            effects.idle.retain(|(source, _), _| *source != grid.whole.identity().0);
-        }
-        effects.refuse_idle().map(|()| survey)
+        survey.idle_setting = effects.first_idle(|source| source == grid.whole.identity().0);
+        effects.first_idle(|source| source != grid.whole.identity().0).map_or(Ok(survey), Err)
     }
 
     fn count(&mut self, run: &Run, values: &Values) -> Result<()> {
@@ -100,12 +102,12 @@ impl Survey {
             let windows = run.expected_end.map_or(1, |end| end.div_ceil(timeline.every));
             self.long_rows = self.long_rows.saturating_add(windows.saturating_mul(run.repeats));
         }
-        if self.long_rows > limits::ROWS as u64 {
-            let message = format!(
-                "this makes {} rows or more, and a table may have {}",
-                self.long_rows,
-                limits::ROWS
-            );
+        let is_script = matches!(run.requests, Requests::Script(_));
+        let most = if is_script { limits::STEP_ROWS } else { limits::TIMELINE_ROWS } as u64;
+        if self.long_rows > most {
+            let (rows, most) = (grouped(self.long_rows), grouped(most));
+            let message =
+                format!("this makes {rows} rows or more, and such a table may have {most}");
             return Err(top
                 .error(Key::TimelineEvery, message)
                 .help("use longer windows, fewer steps or fewer runs"));

@@ -8,6 +8,7 @@ use super::vars::Vars;
 use crate::error::Result;
 use crate::limits;
 use crate::table::round_to_digits;
+use crate::wording::grouped;
 
 const RANGE_FIELDS: [&str; 5] = ["from", "to", "step", "points", "scale"];
 
@@ -63,7 +64,11 @@ impl Reader<'_> {
             );
         }
         let points: Vec<_> = match (&node.data, target.kind()) {
-            (Data::List(items), _) if !items.is_empty() => {
+            (Data::List(items), _) if items.is_empty() => {
+                return Err(node.span.error("this list is empty"));
+            }
+            (Data::List(items), _) => {
+                refuse_commas_in_numbers(items)?;
                 let path = target.to_string();
                 let point = |item| {
                     let mut point = Assignments::default();
@@ -76,9 +81,7 @@ impl Reader<'_> {
                 self.range(node, numeric)?.into_iter().map(point).collect()
             }
             _ => {
-                return Err(
-                    node.expected("a list with at least one value, or `{ from, to, step }`")
-                );
+                return Err(node.expected("a list of values, or `{ from, to, step }`"));
             }
         };
         self.runs = self.runs.saturating_mul(points.len());
@@ -146,6 +149,26 @@ impl Reader<'_> {
     }
 }
 
+/// TOML reads `[0,5, 0,9]` as four whole numbers, but its spacing says that it is two.
+fn refuse_commas_in_numbers(items: &[Node]) -> Result<()> {
+    let is_digits = |node: &Node| node.span.text().bytes().all(|byte| byte.is_ascii_digit());
+    let is_tight = |pair: &[Node]| {
+        pair[0].span.range.end + 1 == pair[1].span.range.start && pair.iter().all(is_digits)
+    };
+    let tight: Vec<bool> = items.windows(2).map(is_tight).collect();
+    let tight_count = tight.iter().filter(|&&is_tight| is_tight).count();
+    if tight_count < 2 || tight.windows(2).any(|gaps| gaps[0] && gaps[1]) {
+        return Ok(());
+    }
+    let first = tight.iter().position(|&is_tight| is_tight).unwrap_or(0);
+    let span = items[first]
+        .span
+        .source
+        .span(items[first].span.range.start..items[first + 1].span.range.end);
+    let help = "write 0.5 for a half and 1_500 for thousands, or put a space after every comma";
+    Err(span.error(format!("`{}` could be one number or two", span.text())).help(help))
+}
+
 /// Sets one number that the file does not spell out.
 pub fn single(target: &Target, number: f64, key_span: &Span, value_span: &Span) -> Assignments {
     let assignment = Assignment {
@@ -161,8 +184,8 @@ pub fn check_runs(runs: f64, span: &Span) -> Result<()> {
     if runs <= limits::RUNS as f64 {
         return Ok(());
     }
-    let message =
-        format!("this makes {runs:.0} runs or more, and a scenario may have {}", limits::RUNS);
+    let (runs, most) = (grouped(runs as u64), grouped(limits::RUNS as u64));
+    let message = format!("this makes {runs} runs or more, and a scenario may have {most}");
     Err(span.error(message).help("use fewer values, or split the scenario into several files"))
 }
 

@@ -84,6 +84,10 @@ impl Target {
     /// The error for a path that names nothing. `others` are more names that could stand there.
     pub fn unknown(path: &str, span: &Span, others: &[&str]) -> Error {
         let error = span.error(format!("unknown setting `{path}`"));
+        if Key::at(path).is_some_and(|key| !key.is_per_run()) {
+            return span
+                .error(format!("`{path}` belongs to the whole scenario, and cannot be set here"));
+        }
         let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
         match List::named(parent.split('.').next().unwrap_or_default()) {
             Some(_) if !parent.contains('.') => {
@@ -104,6 +108,9 @@ impl Target {
                 let elsewhere = namesakes.min_by_key(|known| known.len());
                 let sibling = || nearest(name, &siblings).map(|name| format!("{prefix}{name}"));
                 match elsewhere.map(|known| known.to_string()).or_else(sibling) {
+                    Some(found) if found == name => {
+                        error.help(format!("`{name}` goes at the top, before any section"))
+                    }
                     Some(found) => error.help(format!("did you mean `{found}`?")),
                     None => error.suggest(name, siblings),
                 }
@@ -113,6 +120,11 @@ impl Target {
 
     pub fn var(&self) -> Option<&str> {
         if let Self::Var(name) = self { Some(name) } else { None }
+    }
+
+    /// Whether it may also be given as a table, such as `{ median, p99 }`.
+    pub fn has_parts(&self) -> bool {
+        self.var().is_none() && Self::is_parent(&self.to_string())
     }
 
     pub fn kind(&self) -> Kind {

@@ -1,6 +1,6 @@
 //! Works out the vars, in whatever order they depend on one another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::assignment::Assignment;
 use super::settings::{Formula, Raw, Value};
@@ -26,9 +26,11 @@ impl<'a> Vars<'a> {
         let mut vars = Self::default();
         // A stack of our own, since a long chain of vars would overflow the real one.
         let mut waiting: Vec<&str> = Vec::new();
+        let mut begun = BTreeSet::new();
         for &first in definitions.keys() {
             waiting.extend((!vars.values.contains_key(first)).then_some(first));
             while let Some(&name) = waiting.last() {
+                begun.insert(name);
                 let raw = definitions[name];
                 let needed = raw.formula().and_then(|formula| {
                     let position = formula.names().position(|used| vars.get(used).is_none())?;
@@ -48,7 +50,7 @@ impl<'a> Vars<'a> {
                             definitions.keys().copied(),
                         ));
                     }
-                    Some((formula, position, used)) if waiting.contains(&used) => {
+                    Some((formula, position, used)) if begun.contains(used) => {
                         let cycle: Vec<_> =
                             waiting.iter().copied().skip_while(|&name| name != used).collect();
                         let message =

@@ -22,7 +22,8 @@ pub fn next_reads(workload: &Workload) -> Result<Vec<u32>> {
             && last_reads.reserve(batch.len()).is_some();
         if !fits {
             let message = format!("`optimal` ran out of room after {} reads", next_reads.len());
-            return Err(Error::new(message).help("it holds the whole future; set `workload.reads`"));
+            return Err(Error::new(message)
+                .help("it holds the whole future; shorten the run with `workload.reads`"));
         }
         for (index, request) in batch.iter().enumerate() {
             batch.get(index + 16).inspect(|coming| last_reads.prefetch(coming.key));

@@ -112,6 +112,10 @@ impl Source for Shaped {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.source.notes()
+        let mut notes = self.source.notes();
+        if self.length.is_some() && self.cut_at.is_none() && self.left != Some(Length::Reads(0)) {
+            notes.push("The trace ended before the run's `reads` or `duration` did.".to_owned());
+        }
+        notes
     }
 }

@@ -91,6 +91,41 @@ fn an_expectation_must_be_able_to_fail() {
 }
 
 #[test]
+fn quoted_text_must_be_something_that_the_column_can_hold() {
+    for (condition, cause) in [
+        ("cache.eviction != 'lur'", "`lru`?"),
+        ("case != 'aa'", "no case is named `aa`"),
+        ("duration_s < '1m'", "is a number"),
+        ("hit_ratio", "expected a condition"),
+    ] {
+        let rest = format!("[[case]]\nname = 'a'\n[[expect]]\nthat = \"{condition}\"");
+        refused_after_workload(&rest, &["a.toml:8:", cause]);
+    }
+    let same =
+        "[cache]\nttl = 60\n[[expect]]\nthat = \"cache.ttl == '1m' and cache.eviction == 'LRU'\"";
+    Folder::new().run(format!("{WORKLOAD}{same}"), &[]).exits(0);
+}
+
+#[test]
+fn set_excuses_only_what_it_made_useless() {
+    let folder = Folder::new();
+    let stale = format!("{WORKLOAD}[strategy]\nstale_if_error = 5\n");
+    folder.run(&stale, &["--set", "seed=2"]).exits(2).says(&["nothing expires"]);
+    folder.run(&stale, &["--set", "cache.ttl=1"]).exits(0);
+    let sound =
+        format!("{stale}[cache]\nttl = 1\n[[expect]]\nthat = 'hits > 0'\nwhen = 'seed == 1'");
+    folder
+        .run(&sound, &["--set", "cache.ttl=none"])
+        .exits(0)
+        .says(&["With `--set`", "nothing expires"]);
+    folder.run(&sound, &["--set", "seed=2"]).exits(0).says(&["skipped"]);
+    folder
+        .run(sound.replace("== 1", "== 3"), &["--set", "seed=2"])
+        .exits(2)
+        .says(&["matches no row"]);
+}
+
+#[test]
 fn a_walk_through_keeps_its_clock_and_its_actions_straight() {
     refused("[[step]]\nadvance = 9\n[[step]]\nat = 5\nread = 'a'", &["a.toml:4:6", "backwards"]);
     refused("[[step]]\nread = 'a'\ninvalidate = 'a'", &["a.toml:3:14", "exactly one"]);
@@ -101,13 +136,13 @@ fn a_walk_through_keeps_its_clock_and_its_actions_straight() {
 fn input_past_a_limit_is_refused() {
     let axis = |name| format!("'{name}' = {{ from = 1, to = 400, step = 1 }}\n");
     for (rest, cause) in [
-        (format!("[sweep]\n{}{}", axis("seed"), axis("cache.ttl")), "may have 100000"),
-        ("[sweep]\nseed = { from = 1, to = 1e15, step = 1 }".into(), "may have 100000"),
-        ("[sweep]\nrepeats = [60_000, 60_000]".into(), "may have 100000"),
+        (format!("[sweep]\n{}{}", axis("seed"), axis("cache.ttl")), "may have 100,000"),
+        ("[sweep]\nseed = { from = 1, to = 1e15, step = 1 }".into(), "may have 100,000"),
+        ("[sweep]\nrepeats = [60_000, 60_000]".into(), "may have 100,000"),
         (format!("skew = '{}1'", "(".repeat(500)), "nest 100 deep"),
         (format!("skew = {}", "[".repeat(100_000)), "a.toml:5"),
         (format!("# {}", "x".repeat(5 << 20)), "4 MiB"),
-        ("[timeline]\nevery = '1ns'".into(), "may have 2000000"),
+        ("[timeline]\nevery = '1ns'".into(), "may have 2,000,000"),
         ("[[layer]]\nname = 'a'\ninstances = 1e9".into(), "from 1 to 100000"),
         ("[[layer]]\nname = 'a'\n".repeat(9), "may have 8"),
         ("[cache]\nttl = '1000y'".into(), "50 years"),

@@ -38,6 +38,7 @@ fn what_is_ambiguous_or_broken_names_its_cause() {
         ("skew = '0,5'", "decimal comma"),
         ("warmup_reads = 1,000", "thousands comma"),
         ("warmup_reads = 1.000", "could be 1 or 1000"),
+        ("sweep.seed = [1,000]", "thousands comma"),
         ("arrivals = “even”", "curly quotes"),
         ("skew\u{a0}= 1", "no-break"),
         ("warmup = 1s", "in quotes"),
@@ -47,6 +48,10 @@ fn what_is_ambiguous_or_broken_names_its_cause() {
     ] {
         refused(format!("{WORKLOAD}{line}"), &["a.toml:5:", cause]);
     }
+    refused(
+        format!("{WORKLOAD}[sweep]\nworkload.skew = [0,5, 0,9]"),
+        &["a.toml:6:18", "one number or two"],
+    );
     for path in ["\"C:\\traces\\new.csv\"", "'traces\\a.csv'"] {
         refused(format!("[workload]\nkind = 'trace'\npath = {path}"), &["a.toml:3:8", "backslash"]);
     }

@@ -1,5 +1,6 @@
 //! The settings of a generated workload.
 
+use super::trace::{CSV_KEYS, OTHER_TRACE_KEYS};
 use crate::engine::{Incident, IncidentKind};
 use crate::error::Result;
 use crate::limits;
@@ -28,9 +29,9 @@ pub fn config(top: View, kind: &str, incidents: &[Incident]) -> Result<Generated
             );
         }
     }
-    let trace_keys: Vec<_> =
-        Key::all().filter(|key| (Key::Path..=Key::RefillWindow).contains(key)).collect();
-    top.rule_out(&trace_keys, "it belongs to kind `trace`");
+    for keys in [&CSV_KEYS[..], &OTHER_TRACE_KEYS] {
+        top.rule_out(keys, "it belongs to kind `trace`");
+    }
 
     let read_rate = top.number(Key::ReadRate).unwrap_or_default();
     let (write_ratio, write_rate) = match top.number(Key::WriteRate) {

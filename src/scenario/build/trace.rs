@@ -13,6 +13,20 @@ use crate::time::SECOND;
 use crate::workload::trace::{self, ColumnRef, Columns, Format, TraceConfig, Verbs};
 use crate::workload::{Contents, Length};
 
+pub const CSV_KEYS: [Key; 9] = [
+    Key::ColumnOfKeys,
+    Key::ColumnOfTimes,
+    Key::ColumnOfOps,
+    Key::ColumnOfSizes,
+    Key::ColumnOfTtls,
+    Key::Header,
+    Key::ReadOps,
+    Key::WriteOps,
+    Key::DeleteOps,
+];
+pub const OTHER_TRACE_KEYS: [Key; 4] =
+    [Key::Path, Key::TraceFormat, Key::TimeUnit, Key::RefillWindow];
+
 impl Builder {
     pub fn trace(&self, top: View) -> Result<(TraceConfig, Contents)> {
         let config = self.trace_config(top)?;
@@ -57,10 +71,8 @@ impl Builder {
             error.help(format!("set `format` to one of: {}", Format::NAMES.join(", ")))
         })?;
         if format != Format::Csv {
-            let is_csv_key = |key: &Key| (Key::ColumnOfKeys..=Key::DeleteOps).contains(key);
-            let csv_keys: Vec<_> = Key::all().filter(is_csv_key).collect();
             top.rule_out(
-                &csv_keys,
+                &CSV_KEYS,
                 &format!("it belongs to format `csv`, and this trace is `{}`", format.name()),
             );
         }

@@ -2,11 +2,14 @@
 
 use super::design::{check_cache_actions, design};
 use super::{Builder, Requests, Run, generated, incidents, log_normal, seed, trace};
+use crate::cache::Eviction;
 use crate::error::Result;
+use crate::limits;
 use crate::random::Spread;
 use crate::scenario::settings::Key;
 use crate::scenario::values::{Values, View};
 use crate::time::from_seconds;
+use crate::wording::grouped;
 use crate::workload::{Contents, Length, Origin, Workload};
 
 impl Builder {
@@ -43,6 +46,13 @@ impl Builder {
                 size = Some(generated::size(top, config, length)?);
                 design.recorder.even_rate = config.even_rate();
             }
+        }
+        let too_many = size.is_some_and(|(requests, _)| requests > limits::OPTIMAL_READS as f64);
+        if too_many && design.cache.eviction == Eviction::Optimal {
+            let most = grouped(limits::OPTIMAL_READS);
+            return Err(
+                top.error(Key::Eviction, format!("`optimal` can look ahead over {most} reads"))
+            );
         }
         // Only an even pace turns reads into time for certain.
         let time_of = |stretch| match stretch {

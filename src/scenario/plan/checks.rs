@@ -36,7 +36,7 @@ impl Check {
 
     pub fn matches_no_row(&self) -> crate::error::Error {
         let span = self.when.as_ref().map_or(&self.span, |when| &when.formula.span);
-        span.error("this expectation matches no row")
+        span.error("an expectation matches no row")
             .help("in expressions, durations are seconds and sizes are bytes")
     }
 }
@@ -44,10 +44,10 @@ impl Check {
 pub fn read(node: &Node, grid: &Grid, planners: &mut Planners) -> Result<Check> {
     let section = Section::read("expect", node)?;
     let (planner, on_timeline) = planners.pick(&section, Key::ExpectOn)?;
-    let that = planner.bind(&Formula::parse_condition(section.require(Key::That)?)?)?;
+    let that = planner.bind_condition(&Formula::parse(section.require(Key::That)?)?)?;
     let when = section
         .get(Key::When)
-        .map(|node| planner.bind(&Formula::parse_condition(node)?))
+        .map(|node| planner.bind_condition(&Formula::parse(node)?))
         .transpose()?;
     let case = section.get(Key::ExpectCase).map(|node| grid.case_named(node)).transpose()?;
 

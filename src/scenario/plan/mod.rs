@@ -4,6 +4,7 @@
 mod charts;
 mod checks;
 mod columns;
+mod comparisons;
 mod planner;
 mod step_columns;
 mod vocabulary;
@@ -21,6 +22,7 @@ use super::syntax::{Field, Node};
 use crate::error::Result;
 use crate::limits;
 use crate::table::ChartRequest;
+use crate::wording::grouped;
 use planner::Planner;
 use vocabulary::{Derived, Rows, Vocabulary};
 
@@ -106,9 +108,14 @@ impl Plan {
         let widest =
             table.columns.len().max(timeline.as_ref().map_or(0, |plan| plan.columns.len()));
         if widest * grid.rows().max(survey.long_rows as usize) > limits::CELLS {
-            let message =
-                format!("a table may have {} cells, and this one would have more", limits::CELLS);
-            return Err(document.subject().error(message).help("make fewer rows or columns"));
+            let message = format!(
+                "a table may have {} cells, and this one would have more",
+                grouped(limits::CELLS as u64)
+            );
+            return Err(section
+                .map_or(document.subject(), |table| table.span)
+                .error(message)
+                .help("make fewer rows or columns"));
         }
         Ok(Self { table, timeline, baseline, such_that, checks, charts })
     }

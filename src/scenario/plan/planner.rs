@@ -2,6 +2,7 @@
 //! see becomes a hidden column.
 
 use super::columns::{Bound, Content, Planned, TablePlan, planned};
+use super::comparisons::{is_numeric, meaning_of};
 use super::vocabulary::{Derived, Rows, Vocabulary};
 use crate::error::Result;
 use crate::metrics::{Group, METRICS};
@@ -90,14 +91,30 @@ impl<'a> Planner<'a> {
             .names()
             .enumerate()
             .map(|(index, name)| self.require(name, &formula.span_of(index)));
-        Ok(Bound { columns: columns.collect::<Result<_>>()?, formula: formula.clone() })
+        let columns: Vec<usize> = columns.collect::<Result<_>>()?;
+        let mut bound = formula.clone();
+        bound.expr.interpret_texts(&|name, text| {
+            let column = &self.plan.columns[columns[name]];
+            meaning_of(text, column, self.vocabulary.grid, &formula.span_of(name))
+        })?;
+        Ok(Bound { columns, formula: bound })
+    }
+
+    pub fn bind_condition(&mut self, formula: &Formula) -> Result<Bound> {
+        let bound = self.bind(formula)?;
+        let is_number = |name: usize| is_numeric(&self.plan.columns[bound.columns[name]]);
+        if !formula.expr.can_be_condition() || formula.expr.lone_name().is_some_and(is_number) {
+            let error = formula.span.error("expected a condition, found a value");
+            return Err(error.help("compare it with something, as in `hit_ratio > 0.9`"));
+        }
+        Ok(bound)
     }
 
     pub fn bind_for_search(&mut self, formula: &Formula) -> Result<Bound> {
         if self.rows == Rows::Steps {
             return Err(formula.span.error("a search needs a `[workload]`, not steps"));
         }
-        let bound = self.bind(formula)?;
+        let bound = self.bind_condition(formula)?;
         let mut reads_baseline: Vec<bool> = Vec::new();
         for column in &self.plan.columns {
             reads_baseline.push(match &column.content {

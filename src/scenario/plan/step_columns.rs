@@ -21,6 +21,16 @@ pub enum StepColumn {
 }
 
 impl StepColumn {
+    /// The words that it can hold, if they are few. They stand in the order of the engine's variants.
+    pub fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Action => &["read", "write", "invalidate", "advance"],
+            Self::Outcome => &["hit", "miss", "expired", "fault"],
+            Self::Compute | Self::Current => &["ran", "deferred", "skipped", "unbound"],
+            _ => &[],
+        }
+    }
+
     /// Each with its name, unit and meaning, in the order of the table.
     #[rustfmt::skip]
     pub const ALL: [(Self, &str, Unit, &str); 14] = [

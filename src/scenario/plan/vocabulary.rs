@@ -116,7 +116,7 @@ impl Vocabulary<'_> {
             let (metric, content) = (&METRICS[index], Content::Metric(MetricName::Listed(index)));
             return Some(planned(
                 name,
-                Role::Metric { headline: metric.is_headline() },
+                Role::Metric { headline: metric.is_headline },
                 metric.unit,
                 metric.meaning,
                 content,
@@ -132,7 +132,7 @@ impl Vocabulary<'_> {
         let content = Content::Metric(MetricName::LayerHits(layer.clone()));
         Some(planned(
             name,
-            Role::Metric { headline: false },
+            Role::Metric { headline: true },
             Unit::Count,
             &format!("hits in the layer {layer}"),
             content,

@@ -24,16 +24,6 @@ impl Formula {
         Ok(Self { expr, text: text.to_owned(), span: node.span.clone() })
     }
 
-    pub fn parse_condition(node: &Node) -> Result<Self> {
-        let formula = Self::parse(node)?;
-        if !formula.expr.can_be_condition() {
-            return Err(node
-                .expected("a condition")
-                .help("compare it with something, as in `hit_ratio > 0.9`"));
-        }
-        Ok(formula)
-    }
-
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.expr.names().iter().map(|name| name.text.as_str())
     }

@@ -96,6 +96,11 @@ impl Numeric {
                     None => return Ok(Raw::Formula(Formula::parse(node)?, self)),
                 },
             },
+            Data::List(_) => {
+                return Err(node
+                    .expected(&self.describe())
+                    .help("to try several values, list them under `[sweep]`"));
+            }
             _ => return Err(node.expected(&self.describe())),
         };
         if self.measure == Measure::Count && number.fract() != 0.0 {
@@ -115,12 +120,13 @@ impl Numeric {
             // Adding zero turns −0 into 0.
             return Ok(rounded + 0.0);
         }
+        let unit = if self.measure == Measure::Duration { " s" } else { "" };
         let found = if number.abs() < 1e21 {
             Cell::from(number).to_string()
         } else {
             format!("{number:e}")
         };
-        let error = span.error(format!("expected {}, found {found}", self.describe()));
+        let error = span.error(format!("expected {}, found {found}{unit}", self.describe()));
         Err(match self.word {
             Some(word) if number == 0.0 => {
                 error.help(format!("0 is ambiguous; for no limit, write \"{word}\""))

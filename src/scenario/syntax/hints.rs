@@ -8,7 +8,10 @@ pub fn likely_cause(line: &str, at: usize) -> Option<&'static str> {
         let is_grouped = |bytes: &[u8]| {
             bytes[0].is_ascii_digit() && bytes[1] == b',' && bytes[2].is_ascii_digit()
         };
-        !value.starts_with(['[', '"', '\'']) && value.as_bytes().windows(3).any(is_grouped)
+        !value.contains(['"', '\''])
+            && (!value.starts_with('[')
+                || line.get(at..).is_some_and(|fault| fault.starts_with('0')))
+            && value.as_bytes().windows(3).any(is_grouped)
     };
     let fault = line.get(at..).unwrap_or_default();
     if code.contains(['“', '”', '‘', '’', '„']) {

@@ -15,6 +15,7 @@ use crate::limits;
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
+    line_starts: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +32,9 @@ impl Source {
         }
         // Windows line ends must not reach a multi-line description.
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        Ok(Arc::new(Self { path: path.to_owned(), text }))
+        let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = [0].into_iter().chain(after_breaks).collect();
+        Ok(Arc::new(Self { path: path.to_owned(), text, line_starts }))
     }
 
     pub fn read(path: &Path) -> Result<Arc<Self>> {
@@ -79,14 +82,23 @@ impl Span {
         }
     }
 
+    /// Where `text` next stands on this line, or else this place.
+    pub fn part_after(&self, text: &str) -> Self {
+        let rest = self.source.text.get(self.range.end..).and_then(|rest| rest.lines().next());
+        match rest.and_then(|rest| rest.find(text)).map(|offset| self.range.end + offset) {
+            Some(start) => self.source.span(start..start + text.len()),
+            None => self.clone(),
+        }
+    }
+
     /// The line's number from 1, its text, and this span within it.
     pub fn line(&self) -> (u64, &str, Range<usize>) {
         let text = &self.source.text;
-        let before = &text[..text.floor_char_boundary(self.range.start)];
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let first = text.floor_char_boundary(self.range.start);
+        let number = self.source.line_starts.partition_point(|&start| start <= first);
+        let start = self.source.line_starts[number - 1];
         let line = text[start..].lines().next().unwrap_or_default();
-        let number = before.matches('\n').count() as u64 + 1;
-        (number, line, before.len() - start..self.range.end.saturating_sub(start))
+        (number as u64, line, first - start..self.range.end.saturating_sub(start))
     }
 
     /// `file:line:column`.

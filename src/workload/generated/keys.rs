@@ -4,6 +4,7 @@ use rand::{Rng, RngExt};
 
 use super::GeneratedConfig;
 use super::zipf::Zipf;
+use crate::error::{Error, Result};
 use crate::hash::KeyMap;
 use crate::random::{Generator, Seed, Stream, scale};
 use crate::workload::{Op, Request};
@@ -86,7 +87,12 @@ impl Keys {
         Self { picker, count, uniform_writes, write_overlap, rng: seed.generator(Stream::Keys) }
     }
 
-    pub fn assign(&mut self, requests: &mut [Request]) {
+    pub fn assign(&mut self, requests: &mut [Request]) -> Result<()> {
+        if let Picker::ActiveSet(ActiveSet { reads: Reads::Sparse(reads), .. }) = &mut self.picker {
+            let no_room =
+                |_| Error::new("memory ran out for the active set").help("use fewer `keys`");
+            reads.try_reserve(requests.len()).map_err(no_room)?;
+        }
         match self.rng.clone() {
             // A generator of known type, in a local, stays in registers.
             Generator::Pcg(mut pcg) => {
@@ -98,6 +104,7 @@ impl Keys {
                 self.rng = lesson;
             }
         }
+        Ok(())
     }
 
     #[inline(always)]

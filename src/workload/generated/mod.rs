@@ -41,7 +41,7 @@ impl Source for Generated {
     fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
         let start = batch.len();
         self.clock.append(batch, wanted);
-        self.keys.assign(&mut batch[start..]);
+        self.keys.assign(&mut batch[start..])?;
         Ok(true)
     }
 

@@ -10,7 +10,7 @@ const ROLES: [(&str, &str); 5] = [
     (
         "key",
         "key keys cachekey keyname keyid id obj object objid objectid objectkey item itemid \
-         lbn lba block blockid url uri path requesturi requesturl",
+         lbn lba block blockid url uri path endpoint requesturi requesturl",
     ),
     (
         "time",
@@ -126,11 +126,17 @@ fn find_usual(role: usize, header: &[Vec<u8>]) -> Result<Option<usize>> {
         [] => Ok(None),
         [index] => Ok(Some(index)),
         [first, second, ..] => {
-            let (role, one, other) =
-                (ROLES[role].0, quoted(&header[first]), quoted(&header[second]));
-            let example = format!("columns = {{ {role} = {}, ... }}", first + 1);
-            Err(Error::new(format!("both {one} and {other} could be the {role}"))
-                .help(format!("list the columns to read, by name or number, as in {example}")))
+            let (one, other) = (quoted(&header[first]), quoted(&header[second]));
+            let last_fitting =
+                |role| header.iter().rposition(|cell| is_usual(role, &simplified(cell)));
+            let pair =
+                |role: usize| Some(format!("{} = {}", ROLES[role].0, last_fitting(role)? + 1));
+            let example = (0..ROLES.len()).filter_map(pair).collect::<Vec<_>>().join(", ");
+            let help = format!(
+                "list every column to read, by name or number, as in columns = {{ {example} }}"
+            );
+            Err(Error::new(format!("both {one} and {other} could be the {}", ROLES[role].0))
+                .help(help))
         }
     }
 }

@@ -69,11 +69,11 @@ fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
         splitter: Splitter::new(layout.separator),
         rows: Rows::new(config, &layout)?,
         long_row: LongRow::default(),
-        layout_notes: layout_notes(config, &layout),
+        layout_notes: layout_notes(&layout),
     }))
 }
 
-fn layout_notes(config: &TraceConfig, layout: &Layout) -> Vec<String> {
+fn layout_notes(layout: &Layout) -> Vec<String> {
     const MOST_LISTED: usize = 12;
     let mut notes = Vec::from_iter(set_aside(layout.titles, "text above the table"));
     if layout.is_header_assumed {
@@ -88,8 +88,11 @@ fn layout_notes(config: &TraceConfig, layout: &Layout) -> Vec<String> {
         unread.splice(MOST_LISTED.., ["and more".to_owned()]);
     }
     // An op or a time under an unusual name would otherwise go unnoticed.
-    if config.columns == Columns::default() && !unread.is_empty() {
-        notes.push(format!("Columns not read: {}.", unread.join(", ")));
+    if !unread.is_empty() {
+        let key = quoted(&layout.header[layout.positions.key]);
+        let ops =
+            if layout.positions.op.is_none() { ", and every row is taken as a read" } else { "" };
+        notes.push(format!("Columns not read: {}. The key is {key}{ops}.", unread.join(", ")));
     }
     notes
 }

@@ -94,7 +94,7 @@ fn titles_empty_rows_and_extra_columns() {
     assert_clean(CLEAN.replace('\n', "\n\n,,,,\n  \n"));
     assert_eq!(assert_clean(format!("{CLEAN}# the end\n")), "Set aside 1 line: comments.");
     let extra = CLEAN.replace('\n', ",x\n").replace("ttl,x", "ttl,host");
-    assert_eq!(assert_clean(extra), "Columns not read: `host`.");
+    assert_eq!(assert_clean(extra), "Columns not read: `host`. The key is `key`.");
 }
 
 #[test]

@@ -1,0 +1,25 @@
+//! Tells that memory is about to run out, while that can still be an error instead of an abort.
+
+/// Below this, a run is too small to be worth a look.
+const FIRST_LOOK: usize = 16 << 20;
+
+#[derive(Default)]
+pub struct Headroom {
+    /// The size at the last look.
+    confirmed: usize,
+}
+
+impl Headroom {
+    /// Whether tables of about `bytes` in all could still double. It asks for that much and gives
+    /// it back untouched, each time that they have grown by a sixteenth.
+    pub fn allows(&mut self, bytes: usize) -> bool {
+        if bytes < FIRST_LOOK.max(self.confirmed + self.confirmed / 16) {
+            return true;
+        }
+        self.confirmed = bytes;
+        let mut trial = Vec::<u8>::new();
+        let is_granted = trial.try_reserve_exact(bytes + FIRST_LOOK).is_ok();
+        std::hint::black_box(trial);
+        is_granted
+    }
+}
