@@ -172,8 +172,10 @@ fn mean_seconds(nanos: f64, count: u64) -> f64 {
     nanos / count as f64 / SECOND as f64
 }
 
-fn stale_age(Tally { counts, .. }: &Tally, percent: u64) -> f64 {
-    to_seconds(counts.stale_age.percentile(percent, counts.stale_reads))
+/// Undefined for a trace with no clock.
+fn stale_age(Tally { counts, seconds, .. }: &Tally, percent: u64) -> f64 {
+    let age = counts.stale_age.percentile(percent, counts.stale_reads);
+    if seconds.is_nan() { f64::NAN } else { to_seconds(age) }
 }
 
 fn read_latency(Tally { counts, .. }: &Tally, percent: u64) -> f64 {

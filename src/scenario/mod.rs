@@ -16,6 +16,7 @@ mod tests;
 mod values;
 mod vars;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,7 +26,7 @@ pub use plan::{Bound, Check, Content, MetricName, StepColumn, TablePlan, Test};
 pub use search::Search;
 pub use settings::{Measure, schema};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::metrics::Group;
 use crate::table::Cell;
@@ -64,33 +65,28 @@ impl Scenario {
 
     fn read(source: Arc<Source>, overrides: &[String]) -> Result<Self> {
         let document = Document::parse(&source)?;
-        let grid = Grid::read(&document, overrides)?;
+        let mut grid = Grid::read(&document, overrides)?;
         let steps = document.get("step").map(Steps::read).transpose()?;
         let builder = Builder::new(source.path.parent().unwrap_or(Path::new("")).to_owned(), steps);
-        let survey = Survey::take(&grid, &builder)?;
+        let mut survey = Survey::take(&grid, &builder)?;
+        // A `--set` may rightly leave a setting or an expectation of a sound file with no use.
+        let is_excused =
+            LazyCell::new(|| !overrides.is_empty() && Self::read(source.clone(), &[]).is_ok());
+        let excuse = |fault: Option<Error>| match fault {
+            Some(fault) if !*is_excused => Err(fault),
+            _ => Ok(fault.map(|fault| format!("With `--set`, {}.", fault.message()))),
+        };
+        grid.notes.extend(excuse(survey.idle_setting.take())?);
+
         let plan = Plan::read(&document, &grid, &survey, builder.steps.as_ref())?;
         let step_times = builder.steps.iter().flat_map(Steps::times).filter_map(Raw::formula);
         grid.check_vars(plan.formulas().chain(step_times))?;
         let (title, description) = (document.text(Key::Title)?, document.text(Key::Description)?);
-        let mut scenario = Self { source, title, description, grid, builder, survey, plan };
-        let unmatched =
-            scenario.plan.checks.iter().find_map(|check| scenario.check_selection(check).err());
-        let faults: Vec<_> =
-            scenario.survey.idle_setting.take().into_iter().chain(unmatched).collect();
-        // A `--set` may rightly leave a setting or an expectation of a sound file with no use.
-        match faults.first() {
-            Some(fault)
-                if overrides.is_empty() || Self::read(scenario.source.clone(), &[]).is_err() =>
-            {
-                Err(fault.clone())
-            }
-            _ => {
-                scenario.grid.notes.extend(
-                    faults.iter().map(|fault| format!("With `--set`, {}.", fault.message())),
-                );
-                Ok(scenario)
-            }
-        }
+        let scenario =
+            Self { source: source.clone(), title, description, grid, builder, survey, plan };
+        let mut checks = scenario.plan.checks.iter();
+        excuse(checks.find_map(|check| scenario.check_selection(check).err()))?;
+        Ok(scenario)
     }
 
     /// Whether the file is valid TOML that belongs to some other program.

@@ -160,6 +160,7 @@ fn a_trace_without_times_needs_a_read_rate_for_a_clock() {
     let replay = "[workload]\nkind = 'trace'\npath = 't.csv'\n";
     folder.write("t.csv", "key,op\na,get\nb,set\nb,set\na,get\n").run(replay, &[]).exits(0);
     assert_eq!(folder.column("out/a.csv", "store_reads_per_s"), [""]);
+    assert_eq!(folder.column("out/a.csv", "stale_age_max_s"), [""]);
     folder
         .run(replay, &["--set", "cache.ttl=1"])
         .exits(2)
