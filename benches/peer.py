@@ -2,7 +2,8 @@
 """Races cachelab against the tuned libCacheSim on one core, and prints the ratios.
 
 The peer gets the better of two hash table sizes, and only its replay is timed. cachelab's whole
-process is timed. The two take turns, and each keeps its best round.
+process is timed. The two take turns, and each keeps its best time. The peer's first replays in a
+process are often much slower than its later ones, so a few are thrown away first.
 """
 
 import os
@@ -27,9 +28,8 @@ OTHER_SHAPES = [
     (Zipf(1.2, 3_000_000, REQUESTS), 10_000),
     (Zipf(0.6, 2_000_000, REQUESTS), 10_000),
     (Zipf(0.6, 2_000_000, REQUESTS), 1_000_000),
-    (Zipf(0.8, 10_000_000, REQUESTS), 1_000_000),
     (Zipf(1.0, 1_000_000, REQUESTS), 1_000),
-    (Zipf(0.8, 10_000_000, REQUESTS), 4_000_000),
+    (Zipf(0.8, 10_000_000, REQUESTS), 3_000_000),
 ]
 POLICIES = {
     "lru": "LRU",
@@ -71,7 +71,7 @@ def race(
     peer: list[tuple[float, float]] = []
     timings: list[list[Timing]] = [[] for _ in ours]
     for _ in range(rounds):
-        for hashpower in (18, 20):
+        for hashpower in (18, 20) if entries <= ENTRIES else (20, 22):
             peer.append(peer_replay(path, policy, entries, hashpower))
             for contender, own in zip(ours, timings, strict=True):
                 own.append(contender())
@@ -143,6 +143,8 @@ def feature_table(rounds: int) -> None:
 def main() -> None:
     tables = {"replay": main_table, "features": feature_table, "sizes": other_table}
     os.sched_setaffinity(0, harness.CORES[:1])
+    for _ in range(4):
+        peer_replay(trace(MAIN_SHAPES[0], "bin"), "lru", ENTRIES, 18)
     harness.print_tables(__doc__, tables, rounds=2)
 
 

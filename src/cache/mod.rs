@@ -106,10 +106,12 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         }
     }
 
-    /// The second step, once the first has had time to arrive.
+    /// The second step, once the first has had time to arrive. Returns a hint for the look.
     #[inline(always)]
-    pub fn prefetch_entry(&self, key: u64) {
-        self.prefetch_slot(self.slots.guess(key));
+    pub fn prefetch_entry(&self, key: u64) -> Slot {
+        let slot = self.slots.guess(key);
+        self.prefetch_slot(slot);
+        slot
     }
 
     #[inline(always)]
@@ -125,6 +127,13 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     pub fn find(&mut self, key: u64, now: Nanos) -> Option<Slot> {
         self.expire(now);
         self.slots.find(key).filter(|&slot| self.has_value(slot))
+    }
+
+    /// As [`Self::find`], but first tries `hint`, which is 0 or a slot that was seen earlier.
+    #[inline(always)]
+    pub fn find_hinted(&mut self, key: u64, now: Nanos, hint: Slot) -> Option<Slot> {
+        self.expire(now);
+        if self.slots.holds_value(hint, key) { Some(hint) } else { self.find(key, now) }
     }
 
     #[inline(always)]
@@ -205,7 +214,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn replace(&mut self, slot: Slot, item: &Item, weight: u32, now: Nanos) {
         let node = &mut self.slots[slot];
         self.room += i64::from(node.weight) - i64::from(weight);
@@ -217,9 +226,14 @@ impl<P: Policy, S: Scope> Cache<P, S> {
             self.entries.fill(slot, item, now);
         }
         if self.room < 0 {
-            self.policy.announce(&mut self.slots, None, 0);
-            self.make_room(0, now).inspect(|&spare| self.slots.release(spare));
+            self.shrink_to_fit(now);
         }
+    }
+
+    #[cold]
+    fn shrink_to_fit(&mut self, now: Nanos) {
+        self.policy.announce(&mut self.slots, None, 0);
+        self.make_room(0, now).inspect(|&spare| self.slots.release(spare));
     }
 
     /// A value larger than the cache is not stored, and the older value must not outlive it.
@@ -253,13 +267,13 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     }
 
     /// Returns whether there was an entry.
-    #[inline]
+    #[inline(always)]
     pub fn delete(&mut self, key: u64, now: Nanos) -> bool {
         self.find(key, now).map(|slot| self.remove(slot, Absence::Invalidated)).is_some()
     }
 
     /// Tells the entry for `key`, if there is one, that a newer write was acknowledged.
-    #[inline]
+    #[inline(always)]
     pub fn supersede(&mut self, key: u64, acknowledged: Moment) -> bool {
         let slot = self.find(key, acknowledged.time);
         slot.map(|slot| self.entries.value_mut(slot).supersede(acknowledged)).is_some()
@@ -284,7 +298,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&mut self, slot: Slot, cause: Absence) {
         self.policy.remove(&mut self.slots, slot);
         self.remember(self.slots[slot].key, cause);

@@ -94,6 +94,13 @@ impl Slots {
     }
 
     #[inline(always)]
+    pub fn holds_value(&self, slot: Slot, key: u64) -> bool {
+        self.nodes
+            .get(slot as usize)
+            .is_some_and(|node| node.key == key && node.queue.holds_values())
+    }
+
+    #[inline(always)]
     pub fn prefetch_key(&self, key: u64) {
         self.index.prefetch(key);
     }

@@ -128,7 +128,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
             self.arrive(time);
             let request = |key, op| Request { time, key, op, ..Request::default() };
             match action {
-                Action::Read { key } => self.read(&request(key, Op::Read), number, must_fail),
+                Action::Read { key } => self.read(&request(key, Op::Read), number, must_fail, 0),
                 Action::Write { key, text } => {
                     self.write(&request(key, Op::Write), text, must_fail)
                 }

@@ -164,12 +164,15 @@ impl<P: Policy, S: Scope> Engine<P, S> {
 
     #[inline(never)]
     fn play(&mut self, requests: &[Request]) {
+        const HINTS: usize = LOOKAHEAD.next_power_of_two();
+        let mut hints = [0; HINTS];
         let first_number = self.requests as u32;
         let is_large = self.cache.footprint() + self.layers.footprint() > PREFETCH_FROM;
         for (index, request) in requests.iter().enumerate() {
             if is_large && let Some(coming) = requests.get(index..index + LOOKAHEAD) {
                 self.cache.prefetch_index(coming[LOOKAHEAD - 1].key);
-                self.cache.prefetch_entry(coming[LOOKAHEAD / 2].key);
+                hints[(index + LOOKAHEAD / 2) % HINTS] =
+                    self.cache.prefetch_entry(coming[LOOKAHEAD / 2].key);
                 if S::FULL && !self.layers.is_empty() {
                     let number = first_number.wrapping_add((index + LOOKAHEAD / 4) as u32);
                     self.layers.prefetch(coming[LOOKAHEAD / 4].key, number);
@@ -177,7 +180,12 @@ impl<P: Policy, S: Scope> Engine<P, S> {
             }
             self.arrive(request.time);
             if !S::VALUES || request.op == Op::Read {
-                self.read(request, first_number.wrapping_add(index as u32), false);
+                self.read(
+                    request,
+                    first_number.wrapping_add(index as u32),
+                    false,
+                    hints[index % HINTS],
+                );
             } else {
                 self.write(request, 0, false);
             }

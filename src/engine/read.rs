@@ -33,7 +33,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
 
     /// The rare paths make their own `Reader`, which lets this one stay in registers.
     #[inline(always)]
-    pub(super) fn read(&mut self, request: &Request, number: u32, must_fail: bool) {
+    pub(super) fn read(&mut self, request: &Request, number: u32, must_fail: bool, hint: Slot) {
         let (key, now) = (request.key, self.now);
         let reader = self.reader(request, number);
         self.recorder.current().reads += 1;
@@ -48,7 +48,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
         if S::VALUES && self.cache_fails(must_fail) {
             return self.bypass_cache(request, number);
         }
-        let entry = self.cache.find(key, now);
+        let entry = self.cache.find_hinted(key, now, hint);
         if let Some(slot) = entry {
             let expires = self.cache.expires(slot);
             if !S::FULL || now < expires.saturating_add(self.strategy.stale_while_revalidate) {

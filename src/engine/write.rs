@@ -80,8 +80,12 @@ impl<P: Policy, S: Scope> Engine<P, S> {
         let latency = self.now - write.request.time;
         self.counts_of(write.period).write_latency_sum += u128::from(latency);
         self.acknowledge(key);
-        self.unflushed.forget(key);
-        if let Some(journal) = &mut self.journal {
+        if S::FULL {
+            self.unflushed.forget(key);
+        }
+        if S::FULL
+            && let Some(journal) = &mut self.journal
+        {
             journal.store_text(key, write.text);
         }
     }
@@ -106,7 +110,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     fn write_behind(&mut self, write: &Write) {
         let key = write.request.key;
         self.acknowledge(key);
-        self.layers.invalidate(key, self.now);
+        self.invalidate_layers(key);
         self.update_cache(write, Value::current(write.text));
         self.unflushed.add(write, self.acknowledged, self.moment());
         self.plan_flush();
@@ -118,7 +122,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
         match (self.strategy.write, self.strategy.invalidation_delay) {
             (WriteStrategy::Ignore, _) => {}
             // It went to the store because the cache had failed.
-            (WriteStrategy::Behind, _) => self.layers.invalidate(key, self.now),
+            (WriteStrategy::Behind, _) => self.invalidate_layers(key),
             (_, 0) => self.act_on_caches(&write, value),
             (_, delay) => {
                 let carried = self.busy.carry_new(key, write.text);
@@ -144,7 +148,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     fn act_on_caches(&mut self, write: &Write, value: Value) {
         let (key, period) = (write.request.key, write.period);
         if self.strategy.write == WriteStrategy::Through {
-            self.layers.invalidate(key, self.now);
+            self.invalidate_layers(key);
             if self.reach_cache(period, write.must_fail) {
                 self.update_cache(write, value);
             }
@@ -159,10 +163,17 @@ impl<P: Policy, S: Scope> Engine<P, S> {
 
     #[inline(always)]
     pub(super) fn invalidate(&mut self, key: u64, period: Period, must_fail: bool) {
-        self.layers.invalidate(key, self.now);
+        self.invalidate_layers(key);
         if self.reach_cache(period, must_fail) {
             self.void_loads(key);
             self.delete(key, period);
+        }
+    }
+
+    #[inline(always)]
+    fn invalidate_layers(&mut self, key: u64) {
+        if S::FULL {
+            self.layers.invalidate(key, self.now);
         }
     }
 
@@ -196,7 +207,8 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     /// The key's loads in flight will fill nothing, and take no new readers.
     #[inline(always)]
     fn void_loads(&mut self, key: u64) {
-        if self.strategy.leases
+        if S::FULL
+            && self.strategy.leases
             && let Some(busy) = self.busy.of_key(key)
         {
             (busy.voidings, busy.shared) = (busy.voidings.wrapping_add(1), None);

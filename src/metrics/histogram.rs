@@ -1,6 +1,6 @@
 //! Quantiles of durations, to within 0.4%.
 //!
-//! It is sparse, since a timeline needs one for every window, and it answers with a value that
+//! It starts sparse, since a timeline needs one for every window, and it answers with a value that
 //! was really seen, so that a fixed latency comes out exactly.
 
 use crate::hash::KeyMap;
@@ -9,9 +9,13 @@ use crate::time::Nanos;
 /// Each doubling of the value is split into 2 to this power buckets.
 const PRECISION_BITS: u32 = 8;
 
+const MOST_SPARSE: usize = 1000;
+
 #[derive(Clone, Default)]
 pub struct Histogram {
-    buckets: KeyMap<Bucket>,
+    sparse: KeyMap<Bucket>,
+    /// By number. It takes over once there are enough buckets to pay for it.
+    dense: Vec<Bucket>,
     sum: u128,
 }
 
@@ -22,24 +26,44 @@ struct Bucket {
 }
 
 impl Histogram {
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, value: Nanos) {
         self.sum += u128::from(value);
         self.add(Bucket { count: 1, largest: value });
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, added: Bucket) {
         let dropped_bits = (added.largest | 1).ilog2().saturating_sub(PRECISION_BITS);
         let number = (u64::from(dropped_bits) << PRECISION_BITS) + (added.largest >> dropped_bits);
-        let bucket = self.buckets.entry(number).or_default();
+        let bucket = match number as usize {
+            index if index < self.dense.len() => &mut self.dense[index],
+            _ => self.rare_bucket(number),
+        };
         bucket.count += added.count;
         bucket.largest = bucket.largest.max(added.largest);
     }
 
+    #[inline(never)]
+    fn rare_bucket(&mut self, number: u64) -> &mut Bucket {
+        if self.dense.is_empty() && self.sparse.len() < MOST_SPARSE {
+            return self.sparse.entry(number).or_default();
+        }
+        let highest = self.sparse.keys().fold(number, |highest, &other| highest.max(other));
+        self.dense.resize(highest as usize + 1, Bucket::default());
+        std::mem::take(&mut self.sparse)
+            .into_iter()
+            .for_each(|(at, bucket)| self.dense[at as usize] = bucket);
+        &mut self.dense[number as usize]
+    }
+
+    fn buckets(&self) -> impl Iterator<Item = Bucket> {
+        self.sparse.values().chain(&self.dense).filter(|bucket| bucket.count > 0).copied()
+    }
+
     pub fn merge(&mut self, other: &Self) {
         self.sum += other.sum;
-        other.buckets.values().for_each(|&bucket| self.add(bucket));
+        other.buckets().for_each(|bucket| self.add(bucket));
     }
 
     pub fn sum(&self) -> f64 {
@@ -49,7 +73,7 @@ impl Histogram {
     /// The value that `percent` of `population` values do not exceed. Those of them that were not
     /// recorded are zeros.
     pub fn percentile(&self, percent: u64, population: u64) -> Nanos {
-        let mut buckets: Vec<Bucket> = self.buckets.values().copied().collect();
+        let mut buckets: Vec<Bucket> = self.buckets().collect();
         buckets.sort_unstable_by_key(|bucket| bucket.largest);
         let mut above = population - (population * percent).div_ceil(100);
         for bucket in buckets.iter().rev() {

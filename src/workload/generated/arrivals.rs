@@ -110,10 +110,11 @@ impl Clock {
                 let (mut next_read, mut next_write) = (reads.next, writes.next);
                 append(batch, count, &mut self.paces, || {
                     if next_write < next_read {
-                        (take(&mut next_write, &mut writes.gaps), Op::Write)
-                    } else {
-                        (take(&mut next_read, &mut reads.gaps), Op::Read)
+                        let following = after(next_write, &mut writes.gaps);
+                        return (std::mem::replace(&mut next_write, following), Op::Write);
                     }
+                    let following = next_read + reads.gaps.next();
+                    (std::mem::replace(&mut next_read, following), Op::Read)
                 });
                 (reads.next, writes.next) = (next_read, next_write);
             }
@@ -141,19 +142,28 @@ fn append(
     paces: &mut Vec<Pace>,
     mut next: impl FnMut() -> (f64, Op),
 ) {
-    const LATEST: f64 = 2.0 * LONGEST as f64;
-    let start = batch.len();
-    batch.resize(start + count, Request::default());
     let mut pace = paces[paces.len() - 1];
-    for request in &mut batch[start..] {
+    batch.extend((0..count).map(move |_| {
         let (steady, op) = next();
         if steady >= pace.steady_end {
             pace = change_pace(paces, steady);
         }
-        let time = pace.start + (steady - pace.steady_start) * pace.stretch + 0.5;
-        request.time = (if time < LATEST { time } else { LATEST }) as i64 as Nanos;
-        request.op = op;
-    }
+        let time = pace.start + (steady - pace.steady_start) * pace.stretch;
+        Request { time: nearest_nano(time), op, ..Request::default() }
+    }));
+}
+
+#[inline(always)]
+fn nearest_nano(time: f64) -> Nanos {
+    // Adding this leaves the rounded time in the low bits, far faster than a checked cast.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    if time < WHOLE { (time + WHOLE).to_bits() - WHOLE.to_bits() } else { late_nano(time) }
+}
+
+/// After 52 days, every f64 is whole.
+#[cold]
+fn late_nano(time: f64) -> Nanos {
+    (time as Nanos).min(2 * LONGEST)
 }
 
 #[cold]
@@ -162,7 +172,8 @@ fn change_pace(paces: &mut Vec<Pace>, steady: f64) -> Pace {
     paces[paces.len() - 1]
 }
 
-#[inline(always)]
-fn take(next: &mut f64, gaps: &mut Draws) -> f64 {
-    std::mem::replace(next, *next + gaps.next())
+/// Out of line, which keeps the time of the next read in a register.
+#[inline(never)]
+fn after(time: f64, gaps: &mut Draws) -> f64 {
+    time + gaps.next()
 }

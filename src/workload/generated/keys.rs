@@ -112,6 +112,10 @@ impl Keys {
         let Self { count, uniform_writes, write_overlap, .. } = *self;
         let any = |rng: &mut R| scale(rng.next_u64(), count).0;
         match &mut self.picker {
+            // The usual case takes no branch on the op, which cannot be predicted.
+            Picker::Zipf(zipf) if !uniform_writes && write_overlap == 1.0 => {
+                assign(requests, rng, 1.0, |rng, _| zipf.draw(rng));
+            }
             Picker::Zipf(zipf) => assign(requests, rng, write_overlap, |rng, is_read| {
                 if is_read || !uniform_writes { zipf.draw(rng) } else { any(rng) }
             }),
