@@ -162,7 +162,14 @@ def batch_table(rounds: int) -> None:
         ("all, CSV only", [folder], "csv"),
         ("all, with the report", [folder], "csv,html"),
     ]:
-        arguments: list[str | Path] = ["run", *paths, "--out", harness.WORK / "out", "--format", formats]
+        arguments: list[str | Path] = [
+            "run",
+            *paths,
+            "--out",
+            harness.WORK / "out",
+            "--format",
+            formats,
+        ]
         times = (best(rounds, partial(harness.command, arguments, cores)) for cores in (1, 2))
         row(name, *(f"{timing.seconds:.3f}" for timing in times))
 
