@@ -274,9 +274,10 @@ impl<P: Policy, S: Scope> Cache<P, S> {
 
     /// Tells the entry for `key`, if there is one, that a newer write was acknowledged.
     #[inline(always)]
-    pub fn supersede(&mut self, key: u64, acknowledged: Moment) -> bool {
-        let slot = self.find(key, acknowledged.time);
-        slot.map(|slot| self.entries.value_mut(slot).supersede(acknowledged)).is_some()
+    pub fn supersede(&mut self, key: u64, acknowledged: Moment) {
+        if let Some(slot) = self.find(key, acknowledged.time) {
+            self.entries.value_mut(slot).supersede(acknowledged);
+        }
     }
 
     /// Removes every entry that can no longer be served at `now`.

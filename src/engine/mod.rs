@@ -167,7 +167,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
         const HINTS: usize = LOOKAHEAD.next_power_of_two();
         let mut hints = [0; HINTS];
         let first_number = self.requests as u32;
-        let is_large = self.cache.footprint() + self.layers.footprint() > PREFETCH_FROM;
+        let is_large = self.keys_held() > PREFETCH_FROM;
         for (index, request) in requests.iter().enumerate() {
             if is_large && let Some(coming) = requests.get(index..index + LOOKAHEAD) {
                 self.cache.prefetch_index(coming[LOOKAHEAD - 1].key);
@@ -204,8 +204,16 @@ impl<P: Policy, S: Scope> Engine<P, S> {
         self.failure.get_or_insert(error);
     }
 
+    fn keys_held(&self) -> usize {
+        self.cache.footprint() + self.layers.footprint()
+    }
+
+    fn unfinished_requests(&self) -> usize {
+        self.loads.len() + self.pending_writes.len() + self.unflushed.len()
+    }
+
     fn check_work_in_flight(&mut self) {
-        let in_flight = self.loads.len() + self.pending_writes.len() + self.unflushed.len();
+        let in_flight = self.unfinished_requests();
         if in_flight.max(self.agenda.len()) > limits::IN_FLIGHT {
             self.fail_overloaded("unfinished requests", limits::IN_FLIGHT);
         }
@@ -213,7 +221,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
 
     fn check_memory(&mut self) {
         let bytes = self.bytes();
-        let keys = self.cache.footprint() + self.layers.footprint();
+        let keys = self.keys_held();
         if keys > limits::ENTRIES || !self.headroom.allows(bytes) {
             let backlog = (self.store.backlog() as usize).max(self.loads.len());
             let (keys, backlog) = (counted(keys, "key"), grouped(backlog as u64));
@@ -245,8 +253,8 @@ impl<P: Policy, S: Scope> Simulation for Engine<P, S> {
     fn bytes(&self) -> usize {
         const PER_REQUEST: usize = 120;
         let per_key = if S::VALUES { 130 } else { 50 };
-        let requests = self.loads.len() + self.pending_writes.len() + self.unflushed.len();
-        (self.cache.footprint() + self.layers.footprint()) * per_key
+        let requests = self.unfinished_requests();
+        self.keys_held() * per_key
             + self.layers.instances_used() * size_of::<layers::Instance>()
             + (requests + self.agenda.len() / 2) * PER_REQUEST
             + self.store.backlog() as usize * size_of::<store::Job>()
