@@ -28,29 +28,27 @@
 #![warn(missing_docs)]
 
 mod cache;
+#[cfg(feature = "cli")]
 mod cli;
-mod due_queue;
+mod collections;
+mod design;
 mod engine;
 mod error;
 mod expr;
-mod hash;
-mod huge_pages;
+#[cfg(feature = "cli")]
 mod inspect;
-mod key_table;
 mod limits;
-mod memory;
 mod metrics;
-mod prefetch;
 mod random;
 mod report;
 mod runner;
 mod scenario;
-mod scope;
 mod table;
 mod time;
 mod wording;
 mod workload;
 
+#[cfg(feature = "cli")]
 pub use cli::command_line;
 pub use error::Error;
 pub use scenario::Scenario;

@@ -4,8 +4,7 @@ use rand::RngExt;
 
 use super::slots::Slot;
 use super::{CacheConfig, Item, Ttl, Value};
-use crate::due_queue::DueQueue;
-use crate::prefetch::prefetch;
+use crate::collections::{DueQueue, prefetch};
 use crate::random::Pcg;
 use crate::time::{NEVER, Nanos};
 

@@ -7,8 +7,7 @@
 use wide::u8x16;
 
 use super::slots::Slot;
-use crate::hash::mix;
-use crate::prefetch::prefetch;
+use crate::collections::{mix, prefetch};
 
 const LANES: usize = 12;
 /// The mean load at which the table doubles. Under 1% of buckets are full at this.

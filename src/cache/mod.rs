@@ -4,6 +4,7 @@ mod config;
 mod entries;
 mod index;
 mod policy;
+pub mod scope;
 mod slots;
 #[cfg(test)]
 mod tests;
@@ -16,12 +17,12 @@ pub use policy::{AnyPolicy, Eviction, NextReads, Policy, WithPolicy};
 pub use slots::Slot;
 pub use value::{Moment, Value};
 
-use crate::key_table::KeyTable;
+use crate::collections::KeyTable;
 use crate::random::{Seed, Stream};
-use crate::scope::Scope;
 use crate::time::{NEVER, Nanos};
 use entries::Entries;
 use policy::Setup;
+use scope::Scope;
 use slots::Slots;
 
 /// Something to store.

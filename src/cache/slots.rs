@@ -3,7 +3,7 @@
 use std::ops;
 
 use super::index::{Index, Lane};
-use crate::prefetch::prefetch;
+use crate::collections::prefetch;
 
 pub type Slot = u32;
 

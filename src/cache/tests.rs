@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::scope::Full;
 use super::slots::Queue;
 use super::*;
-use crate::scope::Full;
 
 type AnyCache = Cache<AnyPolicy, Full>;
 
@@ -175,7 +175,7 @@ fn no_policy_gives_up_at_a_small_capacity() {
 #[test]
 fn the_index_finds_keys_that_overflow_their_bucket() {
     let crowded: Vec<u64> =
-        (0..).filter(|&key| crate::hash::mix(key) >> 54 == 0).take(200).collect();
+        (0..).filter(|&key| crate::collections::mix(key) >> 54 == 0).take(200).collect();
     let config = CacheConfig { capacity: Capacity::Entries(50), ..CacheConfig::default() };
     let mut cache = AnyCache::new(config, Seed::default(), 0, None);
     for (index, &key) in crowded.iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::busy_keys::Carried;
 use super::loads::{Attempt, LoadId};
 use super::write::WriteId;
-use crate::due_queue::DueQueue;
+use crate::collections::DueQueue;
 use crate::time::Nanos;
 
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use slab::Slab;
 
 use super::loads::LoadId;
 use crate::cache::{Moment, Value};
-use crate::hash::{KeyMap, mix};
+use crate::collections::{KeyMap, mix};
 
 /// A hold on a key's record.
 #[derive(Clone, Copy, PartialEq, Eq)]

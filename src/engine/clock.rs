@@ -6,9 +6,9 @@
 use super::Engine;
 use super::agenda::Event;
 use crate::cache::Policy;
+use crate::cache::scope::Scope;
 use crate::error::Error;
 use crate::limits;
-use crate::scope::Scope;
 use crate::time::{LONGEST, LONGEST_YEARS, NEVER, Nanos};
 use crate::wording::grouped;
 

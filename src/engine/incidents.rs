@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Engine, Incident, IncidentKind};
 use crate::cache::Policy;
+use crate::cache::scope::Scope;
 use crate::error::Error;
-use crate::scope::Scope;
 use crate::time::{NEVER, Nanos, to_seconds};
 
 pub struct Conditions {

@@ -2,8 +2,8 @@
 
 use super::Engine;
 use crate::cache::Policy;
-use crate::hash::KeyMap;
-use crate::scope::Scope;
+use crate::cache::scope::Scope;
+use crate::collections::KeyMap;
 use crate::time::Nanos;
 use crate::workload::{Op, Request};
 

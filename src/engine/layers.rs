@@ -5,10 +5,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::journal::Answerer;
 use super::{Design, LayerConfig};
+use crate::cache::scope::Full;
 use crate::cache::{AnyPolicy, Cache, Item, Moment, Value};
-use crate::key_table::KeyTable;
+use crate::collections::KeyTable;
 use crate::random::{Seed, Stream, scale};
-use crate::scope::Full;
 use crate::time::Nanos;
 
 pub type Instance = Cache<AnyPolicy, Full>;

@@ -7,9 +7,9 @@ use super::journal::{Answerer, MISSING};
 use super::loads::{Attempt, Flight, Load, LoadId, Purpose};
 use super::read::Reader;
 use super::store::{Admission, Job};
+use crate::cache::scope::Scope;
 use crate::cache::{Item, Policy, Value};
 use crate::metrics::Period;
-use crate::scope::Scope;
 
 impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(always)]

@@ -3,7 +3,6 @@
 mod agenda;
 mod busy_keys;
 mod clock;
-mod config;
 mod incidents;
 mod journal;
 mod layers;
@@ -18,18 +17,18 @@ mod write;
 
 use slab::Slab;
 
-pub use config::{
-    Design, Incident, IncidentKind, LayerConfig, StoreConfig, Strategy, WriteStrategy,
-};
 pub use journal::{Action, Answerer, MISSING, Script, Step, StepRecord};
 
+use crate::cache::scope::{Full, Instant, ReadsOnly, Scope};
 use crate::cache::{AnyPolicy, Cache, Capacity, Eviction, NextReads, Policy, WithPolicy};
+use crate::design::{
+    Design, Incident, IncidentKind, LayerConfig, Reach, StoreConfig, Strategy, WriteStrategy,
+};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::memory::Headroom;
+use crate::limits::Headroom;
 use crate::metrics::{Counts, Period, Recorder, Recording};
 use crate::random::{Generator, Pcg, Stream};
-use crate::scope::{Full, Instant, ReadsOnly, Scope};
 use crate::time::{NEVER, Nanos};
 use crate::wording::{counted, grouped};
 use crate::workload::{Length, Op, Request};
@@ -72,12 +71,10 @@ pub fn start(design: &Design, next_reads: NextReads) -> Box<dyn Simulation> {
 
         fn call<P: Policy>(self) -> Self::Output {
             let Self(design, next_reads) = self;
-            if design.needs_full_scope() {
-                Box::new(Engine::<P, Full>::new(design, next_reads))
-            } else if design.needs_values() {
-                Box::new(Engine::<P, Instant>::new(design, next_reads))
-            } else {
-                Box::new(Engine::<P, ReadsOnly>::new(design, next_reads))
+            match design.features().reach() {
+                Reach::Full => Box::new(Engine::<P, Full>::new(design, next_reads)),
+                Reach::Instant => Box::new(Engine::<P, Instant>::new(design, next_reads)),
+                Reach::ReadsOnly => Box::new(Engine::<P, ReadsOnly>::new(design, next_reads)),
             }
         }
     }

@@ -6,9 +6,9 @@ use rand_distr::Exp1;
 use super::Engine;
 use super::journal::{Answerer, Compute, Found};
 use super::loads::{Load, LoadId, Purpose};
+use crate::cache::scope::Scope;
 use crate::cache::{Absence, Item, Moment, Policy, Slot, Value};
 use crate::metrics::Period;
-use crate::scope::Scope;
 use crate::time::Nanos;
 use crate::workload::Request;
 

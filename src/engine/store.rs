@@ -7,11 +7,11 @@ use super::busy_keys::Carried;
 use super::loads::Attempt;
 use super::write::WriteId;
 use super::{Engine, StoreConfig};
+use crate::cache::scope::Scope;
 use crate::cache::{Moment, Policy};
 use crate::error::Error;
 use crate::limits;
 use crate::random::{Draws, Seed, Stream};
-use crate::scope::Scope;
 use crate::time::{Nanos, SECOND};
 use crate::wording::grouped;
 

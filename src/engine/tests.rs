@@ -1,6 +1,6 @@
 //! The engine's shortcuts change no result. `tests/model` checks the results themselves.
 
-use proptest::prelude::{ProptestConfig, prop_assert, prop_assert_eq, proptest};
+use proptest::prelude::{ProptestConfig, prop_assert_eq, proptest};
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
 
@@ -176,8 +176,8 @@ proptest! {
             ops.truncate(1);
         }
         let full = queueing_everything(&design);
-        prop_assert!(full.needs_full_scope() && !design.needs_full_scope());
-        prop_assert_eq!(design.needs_values(), needs_values);
+        let narrow = if needs_values { Reach::Instant } else { Reach::ReadsOnly };
+        prop_assert_eq!((full.features().reach(), design.features().reach()), (Reach::Full, narrow));
         let requests = dice.requests(&ops);
         let expected = results(&full, &requests, 1000);
         prop_assert_eq!(results(&design, &requests, 1000), expected, "{:?}", design);

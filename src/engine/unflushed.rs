@@ -7,12 +7,12 @@ use super::agenda::Event;
 use super::busy_keys::Carried;
 use super::store::{Admission, Job};
 use super::write::{Pending, Write};
+use crate::cache::scope::Scope;
 use crate::cache::{Moment, Policy, Value};
+use crate::collections::KeyMap;
 use crate::error::Error;
-use crate::hash::KeyMap;
 use crate::limits;
 use crate::metrics::Period;
-use crate::scope::Scope;
 use crate::time::Nanos;
 use crate::workload::Op;
 

@@ -5,9 +5,9 @@ use super::busy_keys::Carried;
 use super::store::{Admission, Job};
 use super::unflushed::Flush;
 use super::{Engine, WriteStrategy};
+use crate::cache::scope::Scope;
 use crate::cache::{Item, Moment, Policy, Value};
 use crate::metrics::Period;
-use crate::scope::Scope;
 use crate::workload::{Op, Request};
 
 pub type WriteId = u32;

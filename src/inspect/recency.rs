@@ -3,7 +3,7 @@
 //! Each read takes the next slot, and vacates the slot of its key's read before. The distance is
 //! the number of later slots that are not vacated, which a tree of counts gives in a few steps.
 
-use crate::prefetch::prefetch;
+use crate::collections::prefetch;
 
 pub type Slot = u32;
 

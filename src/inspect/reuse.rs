@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::recency::{Recency, Slot};
+use crate::collections::KeyTable;
 use crate::error::{Error, Result};
-use crate::key_table::KeyTable;
 use crate::wording::grouped;
 use crate::workload::{Op, Request};
 

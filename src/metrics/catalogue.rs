@@ -8,7 +8,7 @@ use crate::time::{SECOND, to_seconds};
 pub struct Metric {
     pub name: &'static str,
     pub unit: Unit,
-    pub group: Group,
+    pub group: MetricGroup,
     pub meaning: &'static str,
     /// Whether this is one of the few that most readers look at first.
     pub is_headline: bool,
@@ -18,7 +18,7 @@ pub struct Metric {
 
 /// The core is in every table. Any other group is there when the scenario uses its feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
+pub enum MetricGroup {
     Core,
     Writes,
     Sizes,
@@ -74,7 +74,7 @@ macro_rules! metric {
         Metric {
             name: stringify!($name),
             unit: Unit::$unit,
-            group: Group::$group,
+            group: MetricGroup::$group,
             meaning: $meaning,
             is_headline: false,
             value: $value,

@@ -3,7 +3,7 @@
 //! It starts sparse, since a timeline needs one for every window, and it answers with a value that
 //! was really seen, so that a fixed latency comes out exactly.
 
-use crate::hash::KeyMap;
+use crate::collections::KeyMap;
 use crate::time::Nanos;
 
 /// Each doubling of the value is split into 2 to this power buckets.

@@ -6,6 +6,6 @@ mod recorder;
 mod recovery;
 mod tally;
 
-pub use catalogue::{Group, METRICS, MetricId};
+pub use catalogue::{METRICS, MetricGroup, MetricId};
 pub use recorder::{Period, Recorder, RecorderConfig, Recording, TimelineConfig};
 pub use tally::Counts;

@@ -28,7 +28,7 @@ pub use settings::{Measure, schema};
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::metrics::Group;
+use crate::metrics::MetricGroup;
 use crate::table::Cell;
 use crate::workload::trace::TraceConfig;
 use assignment::Assignments;
@@ -138,7 +138,7 @@ impl Scenario {
         let mut run = self.grid.with_values(point, |values| self.builder.build(values))?;
         let design = &mut run.design;
         design.cache.keeps_history |=
-            self.plan.tables().any(|table| table.needs(Group::MissCauses));
+            self.plan.tables().any(|table| table.needs(MetricGroup::MissCauses));
         let layer_names = design.layer_names();
         if let Some((timeline, plan)) =
             design.recorder.timeline.as_mut().zip(self.plan.timeline.as_ref())

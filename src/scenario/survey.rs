@@ -8,10 +8,10 @@ use super::grid::{Grid, Point};
 use super::settings::Key;
 use super::sweep::check_runs;
 use super::values::Values;
-use crate::engine::{IncidentKind, WriteStrategy};
+use crate::design::Feature;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::metrics::Group;
+use crate::metrics::MetricGroup;
 use crate::table::Shading;
 use crate::time::to_seconds;
 use crate::wording::grouped;
@@ -20,7 +20,7 @@ use crate::workload::{Length, Origin, Workload};
 /// What the rows have between them.
 #[derive(Default)]
 pub struct Survey {
-    pub groups: Vec<Group>,
+    pub groups: Vec<MetricGroup>,
     pub layer_names: Vec<String>,
     pub incidents: Vec<Shading>,
     pub traces: Vec<PathBuf>,
@@ -116,26 +116,10 @@ impl Survey {
     }
 
     fn note_features(&mut self, Run { design, requests, repeats, .. }: &Run) {
-        let (store, strategy) = (&design.store, &design.strategy);
-        let can_overlap = store.has_latency()
-            || strategy.coalesce
-            || store.timeout.is_some()
-            || store.workers.is_some()
-            || design.incidents.iter().any(|incident| incident.kind == IncidentKind::StoreOutage);
-        let groups = [
-            (Group::Core, true),
-            (Group::Writes, design.contents.writes),
-            (Group::Sizes, design.contents.sizes),
-            (Group::Latency, store.has_latency()),
-            (Group::Overlap, can_overlap),
-            (Group::WriteBehind, strategy.write == WriteStrategy::Behind),
-            (Group::Incidents, !design.incidents.is_empty()),
-            (Group::Layers, !design.layers.is_empty()),
-        ];
-        groups
-            .into_iter()
-            .filter(|(_, is_used)| *is_used)
-            .for_each(|(group, _)| add_new(&mut self.groups, &group));
+        let features = design.features();
+        for group in features.iter().flat_map(Feature::metrics).chain([&MetricGroup::Core]) {
+            add_new(&mut self.groups, group);
+        }
         design.layers.iter().for_each(|layer| add_new(&mut self.layer_names, &layer.name));
         let warmup = match design.warmup {
             Some(Length::Duration(end @ 1..)) => Some((Shading::WARMUP, 0, end)),

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::settings::Key;
 use super::{Scenario, StepColumn};
-use crate::metrics::{Group, METRICS};
+use crate::metrics::{METRICS, MetricGroup};
 
 fn settings_tables() -> String {
     let mut text = String::new();
@@ -41,15 +41,17 @@ fn settings_tables() -> String {
 fn metrics_table() -> String {
     let rows = METRICS.iter().map(|metric| {
         let when = match metric.group {
-            Group::Core => "always",
-            Group::Writes => "with writes",
-            Group::Sizes => "with sizes",
-            Group::Latency => "with latency",
-            Group::Overlap => "with latency, workers, a timeout, `coalesce` or a store outage",
-            Group::WriteBehind => "with `write-behind`",
-            Group::Incidents => "with incidents",
-            Group::Layers => "with layers, after each `NAME_hits`",
-            Group::MissCauses => "on request",
+            MetricGroup::Core => "always",
+            MetricGroup::Writes => "with writes",
+            MetricGroup::Sizes => "with sizes",
+            MetricGroup::Latency => "with latency",
+            MetricGroup::Overlap => {
+                "with latency, workers, a timeout, `coalesce` or a store outage"
+            }
+            MetricGroup::WriteBehind => "with `write-behind`",
+            MetricGroup::Incidents => "with incidents",
+            MetricGroup::Layers => "with layers, after each `NAME_hits`",
+            MetricGroup::MissCauses => "on request",
         };
         format!("| `{}` | {} | {when} |\n", metric.name, metric.meaning)
     });

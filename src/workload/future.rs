@@ -1,8 +1,8 @@
 //! Reads a workload ahead of time, for the `optimal` policy.
 
 use super::{Op, Workload};
+use crate::collections::KeyTable;
 use crate::error::{Error, Result};
-use crate::key_table::KeyTable;
 use crate::limits;
 
 /// For each read, the number of the next read of its key, or `u32::MAX` if there is none.

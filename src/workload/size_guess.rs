@@ -1,7 +1,7 @@
 //! Stands in for sizes that a trace leaves out. Taking those values as free would make any
 //! capacity in bytes look larger than it is.
 
-use crate::hash::mix;
+use crate::collections::mix;
 
 const REMEMBERED_KEYS: usize = 1 << 18;
 

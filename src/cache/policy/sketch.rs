@@ -1,7 +1,6 @@
 //! A count-min sketch of 4-bit counters, halved periodically so that old popularity fades.
 
-use crate::hash::mix;
-use crate::prefetch::prefetch;
+use crate::collections::{mix, prefetch};
 use crate::random::scale;
 
 /// Four rows of sixteen counters. A key has one counter in each row of one block, so an update

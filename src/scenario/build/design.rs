@@ -2,7 +2,7 @@
 
 use super::{log_normal, seed};
 use crate::cache::{CacheConfig, Capacity, Eviction, Ttl};
-use crate::engine::{Design, Incident, LayerConfig, StoreConfig, Strategy, WriteStrategy};
+use crate::design::{Design, Feature, Incident, LayerConfig, StoreConfig, Strategy, WriteStrategy};
 use crate::error::Result;
 use crate::metrics::{RecorderConfig, TimelineConfig};
 use crate::random::Spread;
@@ -177,16 +177,11 @@ fn store(top: View) -> Result<StoreConfig> {
 
 /// Whether a trace's op column holds any writes shows only when it is read.
 fn check_optimal(top: View, design: &Design) -> Result<()> {
-    let obstacles = [
-        (design.contents.writes && !top.is(Key::WorkloadKind, "trace"), "writes or steps"),
-        (design.cache.ttl != Ttl::None, "a TTL"),
-        (design.fault_rate > 0.0 || !design.incidents.is_empty(), "faults or incidents"),
-        (design.store.has_latency(), "store latency"),
-        (!design.layers.is_empty(), "layers"),
-        (matches!(design.cache.capacity, Capacity::Bytes(_)), "a capacity in bytes"),
-    ];
-    match obstacles.into_iter().find(|(is_present, _)| *is_present) {
-        Some((_, obstacle)) => {
+    let is_trace = top.is(Key::WorkloadKind, "trace");
+    let is_obstacle =
+        |&feature: &Feature| !(feature.suits_optimal() || is_trace && feature == Feature::Writes);
+    match design.features().iter().find(is_obstacle).map(Feature::name) {
+        Some(obstacle) => {
             let message = format!(
                 "`optimal` is a bound only for reads alone, by entries, and this run has {obstacle}"
             );

@@ -1,7 +1,7 @@
 //! The settings of a generated workload.
 
 use super::trace::{CSV_KEYS, OTHER_TRACE_KEYS};
-use crate::engine::{Incident, IncidentKind};
+use crate::design::{Incident, IncidentKind};
 use crate::error::Result;
 use crate::limits;
 use crate::scenario::settings::Key;

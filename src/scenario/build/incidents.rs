@@ -1,6 +1,6 @@
 //! `[[incident]]`.
 
-use crate::engine::{Design, Incident, IncidentKind};
+use crate::design::{Design, Incident, IncidentKind};
 use crate::error::Result;
 use crate::scenario::settings::Key;
 use crate::scenario::target::List;

@@ -14,7 +14,8 @@ pub use steps::{Steps, WrittenStep};
 
 use super::settings::Key;
 use super::values::{Values, View};
-use crate::engine::{Design, Script};
+use crate::design::Design;
+use crate::engine::Script;
 use crate::error::Result;
 use crate::random::{Generator, Seed, Spread};
 use crate::time::Nanos;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Builder;
-use crate::cache::Ttl;
-use crate::engine::{Design, WriteStrategy};
+use crate::design::{Design, Feature};
 use crate::error::Result;
 use crate::scenario::assignment::OVERRIDE_SOURCE;
 use crate::scenario::settings::{Key, Value};
@@ -152,20 +151,9 @@ pub fn fit_clock(
     design: &mut Design,
     length: Option<Length>,
 ) -> Result<()> {
-    let caches = || design.layers.iter().map(|layer| &layer.cache).chain([&design.cache]);
-    let strategy = &design.strategy;
-    let is_timed = |stretch| matches!(stretch, Some(Length::Duration(1..)));
-    let uses = [
-        (caches().any(|cache| cache.ttl != Ttl::None), "a TTL"),
-        (caches().any(|cache| cache.eviction.reads_clock()), "a Redis policy"),
-        (design.store.has_latency(), "store latency"),
-        (!design.incidents.is_empty(), "an incident"),
-        (design.recorder.timeline.is_some(), "a timeline"),
-        (is_timed(length) || is_timed(design.warmup), "a length or a warm-up in time"),
-        (strategy.write == WriteStrategy::Behind, "`write-behind`"),
-        (strategy.invalidation_delay > 0 || strategy.second_delete.is_some(), "a delayed delete"),
-    ];
-    let clock_user = uses.into_iter().find(|(is_used, _)| *is_used).map(|(_, user)| user);
+    let feature = design.features().iter().find(|feature| feature.needs_clock());
+    let is_timed = matches!(length, Some(Length::Duration(_)));
+    let clock_user = feature.map(Feature::name).or(is_timed.then_some("a length in time"));
     config.exact_times = clock_user.is_some() || length.is_some() || design.warmup.is_some();
     if !design.contents.times {
         design.recorder.even_rate = config.read_rate;

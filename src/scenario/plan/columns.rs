@@ -1,7 +1,7 @@
 //! The columns of one table, and where each gets its cells.
 
 use super::StepColumn;
-use crate::metrics::{Group, METRICS, MetricId};
+use crate::metrics::{METRICS, MetricGroup, MetricId};
 use crate::scenario::settings::Formula;
 use crate::scenario::target::Target;
 use crate::table::{Cell, Column, Role, Unit};
@@ -73,7 +73,7 @@ impl TablePlan {
         })
     }
 
-    pub fn needs(&self, group: Group) -> bool {
+    pub fn needs(&self, group: MetricGroup) -> bool {
         self.metrics().any(
             |metric| matches!(metric, MetricName::Listed(index) if METRICS[*index].group == group),
         )

@@ -5,7 +5,7 @@ use super::columns::{Bound, Content, Planned, TablePlan, planned};
 use super::comparisons::{is_numeric, meaning_of};
 use super::vocabulary::{Derived, Rows, Vocabulary};
 use crate::error::Result;
-use crate::metrics::{Group, METRICS};
+use crate::metrics::{METRICS, MetricGroup};
 use crate::scenario::settings::Formula;
 use crate::scenario::syntax::{Node, Span};
 use crate::scenario::target::Target;
@@ -78,7 +78,7 @@ impl<'a> Planner<'a> {
     pub fn show_metrics_of(&mut self, table: &Self) -> Result<()> {
         let causes = METRICS
             .iter()
-            .filter(|metric| metric.group == Group::MissCauses)
+            .filter(|metric| metric.group == MetricGroup::MissCauses)
             .map(|metric| metric.name);
         let mut shown = causes.filter(|name| {
             table.plan.shown.iter().any(|&index| table.plan.columns[index].name == *name)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::StepColumn;
 use super::columns::{Content, MetricName, Planned, planned};
 use crate::error::Error;
-use crate::metrics::{Group, METRICS};
+use crate::metrics::{METRICS, MetricGroup};
 use crate::scenario::grid::Grid;
 use crate::scenario::settings::{Formula, Key};
 use crate::scenario::survey::Survey;
@@ -61,14 +61,15 @@ impl Vocabulary<'_> {
             );
         } else {
             let is_default = |group| {
-                survey.groups.contains(&group) && (rows, group) != (Rows::Windows, Group::Incidents)
+                survey.groups.contains(&group)
+                    && (rows, group) != (Rows::Windows, MetricGroup::Incidents)
             };
             let listed = METRICS
                 .iter()
                 .filter(|metric| is_default(metric.group))
                 .map(|metric| metric.name.to_owned());
             let mut metrics: Vec<_> = listed.collect();
-            let before_cache_hits = metrics.len() - usize::from(is_default(Group::Layers));
+            let before_cache_hits = metrics.len() - usize::from(is_default(MetricGroup::Layers));
             metrics.splice(
                 before_cache_hits..before_cache_hits,
                 survey.layer_names.iter().map(|name| format!("{name}_hits")),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::kind::{Kind, Raw, Value};
 use super::number::{Measure, Numeric};
 use crate::cache::Eviction;
-use crate::engine::IncidentKind;
+use crate::design::IncidentKind;
 use crate::limits;
 use crate::scenario::syntax::{Node, Source};
 use crate::time::{LONGEST, SECOND};

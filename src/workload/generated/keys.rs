@@ -4,8 +4,8 @@ use rand::{Rng, RngExt};
 
 use super::GeneratedConfig;
 use super::zipf::Zipf;
+use crate::collections::KeyMap;
 use crate::error::{Error, Result};
-use crate::hash::KeyMap;
 use crate::random::{Generator, Seed, Stream, scale};
 use crate::workload::{Op, Request};
 

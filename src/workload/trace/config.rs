@@ -3,11 +3,14 @@
 use std::path::PathBuf;
 
 use super::Format;
+use super::in_memory::InMemory;
 use crate::time::{Nanos, SECOND};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TraceConfig {
     pub path: PathBuf,
+    /// The bytes to read instead of the file at `path`.
+    pub in_memory: Option<InMemory>,
     pub format: Format,
     /// Whether the user named the format, rather than the file's extension.
     pub format_is_explicit: bool,
@@ -29,6 +32,7 @@ impl TraceConfig {
     pub fn new(path: PathBuf, format: Format) -> Self {
         Self {
             path,
+            in_memory: None,
             format,
             format_is_explicit: false,
             columns: Columns::default(),

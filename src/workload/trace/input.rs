@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::in_memory::InMemory;
 use super::read_ahead::ReadAhead;
 use crate::error::{Error, Result};
 
@@ -51,6 +52,13 @@ impl Input {
         }
         let mut input = Self::new(path, Box::new(File::open(path).map_err(failed)?))?;
         input.progress.length = metadata.len();
+        Ok(input)
+    }
+
+    pub fn from_memory(path: &Path, bytes: InMemory) -> Result<Self> {
+        let length = bytes.as_ref().len() as u64;
+        let mut input = Self::new(path, Box::new(io::Cursor::new(bytes)))?;
+        input.progress.length = length;
         Ok(input)
     }
 

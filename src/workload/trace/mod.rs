@@ -8,6 +8,7 @@ mod clock;
 mod config;
 mod csv;
 mod format;
+mod in_memory;
 mod input;
 mod keys;
 mod notes;
@@ -24,6 +25,7 @@ mod text;
 
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
+pub use in_memory::InMemory;
 pub use input::is_unpacked_aside;
 pub use replay::Replay;
 

@@ -28,7 +28,11 @@ pub struct Replay {
 
 impl Replay {
     pub fn open(config: &TraceConfig) -> Result<Self> {
-        Self::new(config, Input::open(&config.path)?)
+        let input = match &config.in_memory {
+            Some(bytes) => Input::from_memory(&config.path, bytes.clone())?,
+            None => Input::open(&config.path)?,
+        };
+        Self::new(config, input)
     }
 
     pub(super) fn new(config: &TraceConfig, input: Input) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use super::commands::Fate;
 use super::held::{Held, Ticket, Waiting};
-use crate::key_table::KeyTable;
+use crate::collections::KeyTable;
 use crate::time::{NEVER, Nanos};
 use crate::workload::{Op, Request};
 

@@ -1,6 +1,10 @@
 //! The limits of scenarios and runs. They stand well above real use, and keep memory and the clock
 //! in range. Each trace reader keeps its own.
 
+mod headroom;
+
+pub use headroom::Headroom;
+
 pub const SCENARIO_BYTES: u64 = 4 << 20;
 pub const EXPRESSION_DEPTH: usize = 100;
 pub const EXPRESSION_TOKENS: usize = 2000;

@@ -3,9 +3,9 @@
 //! Such a table is far larger than the processor's cache. Unlike in `hashbrown`, a key and its
 //! value share a line here, and that line can be prefetched.
 
-use crate::hash::mix;
-use crate::huge_pages::prefer_huge_pages;
-use crate::prefetch::prefetch;
+use super::huge_pages::prefer_huge_pages;
+use super::key_map::mix;
+use super::prefetch::prefetch;
 
 /// Marks a free place. The key with this value has a place of its own, after the others.
 const FREE: u64 = 0x6A09_E667_F3BC_C908;

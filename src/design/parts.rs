@@ -1,6 +1,6 @@
-//! The design that one run tries.
+//! The settings of each part of a design.
 
-use crate::cache::{CacheConfig, Ttl};
+use crate::cache::CacheConfig;
 use crate::metrics::RecorderConfig;
 use crate::random::{Seed, Spread};
 use crate::time::Nanos;
@@ -110,24 +110,5 @@ impl IncidentKind {
 impl Design {
     pub fn layer_names(&self) -> Vec<String> {
         self.layers.iter().map(|layer| layer.name.clone()).collect()
-    }
-
-    /// See [`crate::scope::Scope::VALUES`].
-    pub fn needs_values(&self) -> bool {
-        self.contents.writes || self.cache.ttl != Ttl::None || self.fault_rate > 0.0
-    }
-
-    /// See [`crate::scope::Scope::FULL`].
-    pub fn needs_full_scope(&self) -> bool {
-        let strategy = &self.strategy;
-        strategy.write == WriteStrategy::Behind
-            || strategy.invalidation_delay > 0
-            || strategy.second_delete.is_some()
-            || strategy.early_refresh.is_some()
-            || self.cache.grace > 0
-            || self.cache.keeps_history
-            || self.store.has_latency()
-            || !self.incidents.is_empty()
-            || !self.layers.is_empty()
     }
 }

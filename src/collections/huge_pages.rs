@@ -2,7 +2,7 @@
 
 /// Asks for huge pages behind the memory that `items` has reserved and not yet used.
 pub fn prefer_huge_pages<T>(items: &mut Vec<T>) {
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", feature = "huge-pages"))]
     {
         const HUGE_PAGE: usize = 2 << 20;
         let spare = items.spare_capacity_mut();
@@ -14,6 +14,6 @@ pub fn prefer_huge_pages<T>(items: &mut Vec<T>) {
             unsafe { libc::madvise(start.cast(), length, libc::MADV_HUGEPAGE) };
         }
     }
-    #[cfg(not(target_os = "linux"))]
+    #[cfg(not(all(target_os = "linux", feature = "huge-pages")))]
     let _ = items;
 }
