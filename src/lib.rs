@@ -34,6 +34,7 @@ mod collections;
 mod design;
 mod engine;
 mod error;
+mod events;
 mod expr;
 #[cfg(feature = "cli")]
 mod inspect;

@@ -1,6 +1,6 @@
 //! The settings of one cache.
 
-use super::Eviction;
+use super::policy::Eviction;
 use crate::time::Nanos;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,6 +16,13 @@ pub struct CacheConfig {
     pub keeps_load_times: bool,
     /// Whether to remember why each key left.
     pub keeps_history: bool,
+}
+
+impl CacheConfig {
+    /// The policy to run. Where nothing is ever evicted, the one that does least will do.
+    pub fn policy(&self) -> Eviction {
+        if self.capacity == Capacity::Unlimited { Eviction::Fifo } else { self.eviction }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

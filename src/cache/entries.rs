@@ -2,8 +2,9 @@
 
 use rand::RngExt;
 
+use super::config::{CacheConfig, Ttl};
 use super::slots::Slot;
-use super::{CacheConfig, Item, Ttl, Value};
+use super::value::{Item, Value};
 use crate::collections::{DueQueue, prefetch};
 use crate::random::Pcg;
 use crate::time::{NEVER, Nanos};

@@ -6,8 +6,9 @@
 
 use wide::u8x16;
 
-use super::slots::Slot;
 use crate::collections::{mix, prefetch};
+
+pub type Slot = u32;
 
 const LANES: usize = 12;
 /// The mean load at which the table doubles. Under 1% of buckets are full at this.

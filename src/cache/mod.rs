@@ -15,7 +15,7 @@ use std::marker::PhantomData;
 pub use config::{CacheConfig, Capacity, Ttl};
 pub use policy::{AnyPolicy, Eviction, NextReads, Policy, WithPolicy};
 pub use slots::Slot;
-pub use value::{Moment, Value};
+pub use value::{Item, Moment, Value};
 
 use crate::collections::KeyTable;
 use crate::random::{Seed, Stream};
@@ -24,17 +24,6 @@ use entries::Entries;
 use policy::Setup;
 use scope::Scope;
 use slots::Slots;
-
-/// Something to store.
-#[derive(Clone, Copy)]
-pub struct Item {
-    pub key: u64,
-    pub size: u32,
-    /// The TTL that a trace gave it, or 0.
-    pub ttl: Nanos,
-    pub value: Value,
-    pub load_time: Nanos,
-}
 
 /// Why a key has no entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,7 +64,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     /// `owner` tells the random streams of one cache from those of another.
     pub fn new(config: CacheConfig, seed: Seed, owner: u64, next_reads: NextReads) -> Self {
         let setup = Setup {
-            eviction: config.eviction,
+            eviction: config.policy(),
             capacity: config.capacity.limit(),
             rng: seed.pcg_for(Stream::Policy, owner),
             next_reads,

@@ -2,10 +2,9 @@
 
 use std::ops;
 
+pub use super::index::Slot;
 use super::index::{Index, Lane};
 use crate::collections::prefetch;
-
-pub type Slot = u32;
 
 /// One of a cache's lists, each from oldest to newest. The slot with its number is its anchor:
 /// newer than its newest, and older than its oldest.

@@ -12,6 +12,17 @@ pub struct Value {
     pub text: u32,
 }
 
+/// Something to store.
+#[derive(Clone, Copy)]
+pub struct Item {
+    pub key: u64,
+    pub size: u32,
+    /// The TTL that a trace gave it, or 0.
+    pub ttl: Nanos,
+    pub value: Value,
+    pub load_time: Nanos,
+}
+
 /// A point in the history of acknowledged writes.
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {

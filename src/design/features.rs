@@ -142,7 +142,7 @@ impl Features {
 
     fn add_strategy(&mut self, strategy: &Strategy) {
         let &Strategy {
-            read_through: _,
+            read: _,
             write,
             invalidation_delay,
             second_delete,

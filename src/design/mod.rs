@@ -5,5 +5,5 @@ mod parts;
 
 pub use features::{Feature, Reach};
 pub use parts::{
-    Design, Incident, IncidentKind, LayerConfig, StoreConfig, Strategy, WriteStrategy,
+    Design, Incident, IncidentKind, LayerConfig, ReadStrategy, StoreConfig, Strategy, WriteStrategy,
 };

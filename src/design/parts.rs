@@ -1,5 +1,9 @@
 //! The settings of each part of a design.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use crate::cache::CacheConfig;
 use crate::metrics::RecorderConfig;
 use crate::random::{Seed, Spread};
@@ -33,7 +37,7 @@ pub struct LayerConfig {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Strategy {
-    pub read_through: bool,
+    pub read: ReadStrategy,
     pub write: WriteStrategy,
     pub invalidation_delay: Nanos,
     pub second_delete: Option<Nanos>,
@@ -45,11 +49,21 @@ pub struct Strategy {
     pub flush_interval: Nanos,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReadStrategy {
+    CacheAside,
+    ReadThrough,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum WriteStrategy {
     Invalidate,
     Ignore,
+    #[serde(rename = "write-through")]
     Through,
+    #[serde(rename = "write-behind")]
     Behind,
 }
 
@@ -80,7 +94,8 @@ pub struct Incident {
     pub factor: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum IncidentKind {
     CacheRestart,
     CacheOutage,
@@ -104,6 +119,12 @@ impl IncidentKind {
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
+    }
+}
+
+impl fmt::Display for IncidentKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
     }
 }
 

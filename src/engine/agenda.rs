@@ -1,27 +1,26 @@
 //! Work that is due later. Arrivals never enter it.
 
 use super::busy_keys::Carried;
-use super::loads::{Attempt, LoadId};
-use super::write::WriteId;
+use super::tickets::{ActionId, Attempt, Commit, LoadId};
 use crate::collections::DueQueue;
 use crate::time::Nanos;
 
 #[derive(Clone, Copy)]
-pub enum Event {
+pub enum Task {
     /// The store answers a read with the value that it took.
     Answer(Attempt, Carried),
     /// The store ends a read that nobody waits for any more.
     UnwantedAnswer,
-    Commit(WriteId),
+    Commit(Commit),
     Retry(LoadId),
-    CacheAction(WriteId),
+    CacheAction(ActionId),
     Flush,
     Timeout(Attempt),
 }
 
 #[derive(Default)]
 pub struct Agenda {
-    work: DueQueue<Event>,
+    work: DueQueue<Task>,
     /// These run last at their instant, so that an answer just on time is in time.
     timeouts: DueQueue<Attempt>,
 }
@@ -37,8 +36,8 @@ impl Agenda {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, time: Nanos, event: Event) {
-        self.work.push(time, event);
+    pub fn push(&mut self, time: Nanos, task: Task) {
+        self.work.push(time, task);
     }
 
     #[inline]
@@ -53,9 +52,9 @@ impl Agenda {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Event> {
+    pub fn pop(&mut self) -> Option<Task> {
         if self.timeouts.next_time() < self.work.next_time() {
-            self.timeouts.pop().map(Event::Timeout)
+            self.timeouts.pop().map(Task::Timeout)
         } else {
             self.work.pop()
         }

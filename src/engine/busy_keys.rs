@@ -5,7 +5,7 @@
 
 use slab::Slab;
 
-use super::loads::LoadId;
+use super::tickets::LoadId;
 use crate::cache::{Moment, Value};
 use crate::collections::{KeyMap, mix};
 
@@ -26,7 +26,7 @@ pub struct Carried {
     text: u32,
 }
 
-pub struct Busy {
+struct Busy {
     key: u64,
     next_in_chain: u32,
     holds: u32,
@@ -34,9 +34,9 @@ pub struct Busy {
     era: u32,
     carried_in_era: u32,
     /// The one load that holds off others: misses join it, and no refresh starts beside it.
-    pub shared: Option<LoadId>,
+    shared: Option<LoadId>,
     /// How often the key's loads have been voided. It wraps.
-    pub voidings: u32,
+    voidings: u32,
 }
 
 pub struct BusyKeys {
@@ -77,12 +77,36 @@ impl BusyKeys {
     }
 
     #[inline(always)]
-    pub fn of_key(&mut self, key: u64) -> Option<&mut Busy> {
-        self.find(key).map(|hold| self.get(hold))
+    pub fn shared_load(&mut self, key: u64) -> Option<LoadId> {
+        self.find(key).and_then(|hold| self.get(hold).shared)
     }
 
     #[inline(always)]
-    pub fn get(&mut self, hold: Hold) -> &mut Busy {
+    pub fn share(&mut self, hold: Hold, load: LoadId) {
+        self.get(hold).shared = Some(load);
+    }
+
+    #[inline(always)]
+    pub fn stop_sharing(&mut self, hold: Hold, load: LoadId) {
+        self.get(hold).shared.take_if(|shared| *shared == load);
+    }
+
+    #[inline(always)]
+    pub fn voidings(&mut self, hold: Hold) -> u32 {
+        self.get(hold).voidings
+    }
+
+    /// The key's loads in flight will fill nothing, and take no new readers.
+    #[inline(always)]
+    pub fn void_loads(&mut self, key: u64) {
+        if let Some(hold) = self.find(key) {
+            let record = self.get(hold);
+            (record.voidings, record.shared) = (record.voidings.wrapping_add(1), None);
+        }
+    }
+
+    #[inline(always)]
+    fn get(&mut self, hold: Hold) -> &mut Busy {
         &mut self.records[hold.0 as usize]
     }
 

@@ -3,11 +3,11 @@
 use rand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::journal::Answerer;
-use super::{Design, LayerConfig};
 use crate::cache::scope::Full;
 use crate::cache::{AnyPolicy, Cache, Item, Moment, Value};
 use crate::collections::KeyTable;
+use crate::design::{Design, LayerConfig};
+use crate::events::Answerer;
 use crate::random::{Seed, Stream, scale};
 use crate::time::Nanos;
 

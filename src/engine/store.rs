@@ -2,25 +2,28 @@
 
 use std::collections::VecDeque;
 
-use super::agenda::Event;
-use super::busy_keys::Carried;
-use super::loads::Attempt;
-use super::write::WriteId;
-use super::{Engine, StoreConfig};
+use super::agenda::Task;
+use super::context::Context;
+use super::incidents::Conditions;
+use super::script::{MISSING, Script};
+use super::tickets::{Attempt, Commit};
+use super::usage::overloaded;
 use crate::cache::scope::Scope;
-use crate::cache::{Moment, Policy};
-use crate::error::Error;
+use crate::collections::KeyMap;
+use crate::design::{IncidentKind, StoreConfig};
+use crate::events::Event;
 use crate::limits;
 use crate::random::{Draws, Seed, Stream};
-use crate::time::{Nanos, SECOND};
-use crate::wording::grouped;
+use crate::time::Nanos;
 
 #[derive(Clone, Copy)]
 pub enum Job {
     Read(Attempt),
-    Write(WriteId),
+    Write(Commit),
 }
 
+/// The store schedules a write's commit itself. A read's answer is scheduled by its sender, who
+/// takes the value when the service starts.
 pub enum Admission {
     Started { latency: Nanos },
     Waiting,
@@ -28,21 +31,34 @@ pub enum Admission {
 }
 
 pub struct Store {
-    pub config: StoreConfig,
-    in_service: u64,
-    waiting: VecDeque<Job>,
+    workers: Option<u64>,
+    queue: Option<u64>,
     read_latencies: Draws,
     write_latencies: Draws,
+    has_instant_reads: bool,
+    has_instant_writes: bool,
+    is_down: bool,
+    slowdown: f64,
+    in_service: u64,
+    waiting: VecDeque<Job>,
+    /// Only a walk-through has values.
+    texts: Option<KeyMap<u32>>,
 }
 
 impl Store {
-    pub fn new(config: StoreConfig, seed: Seed) -> Self {
+    pub fn new(config: &StoreConfig, seed: Seed, script: Option<&Script>) -> Self {
         Self {
-            config,
-            in_service: 0,
-            waiting: VecDeque::new(),
+            workers: config.workers,
+            queue: config.queue,
             read_latencies: Draws::new(config.read_latency, seed.pcg_for(Stream::Latencies, 0)),
             write_latencies: Draws::new(config.write_latency, seed.pcg_for(Stream::Latencies, 1)),
+            has_instant_reads: config.read_latency.is_zero(),
+            has_instant_writes: config.write_latency.is_zero(),
+            is_down: false,
+            slowdown: 1.0,
+            in_service: 0,
+            waiting: VecDeque::new(),
+            texts: script.map(|script| script.data.iter().copied().collect()),
         }
     }
 
@@ -50,106 +66,98 @@ impl Store {
     pub fn backlog(&self) -> u64 {
         self.in_service + self.waiting.len() as u64
     }
-}
 
-impl<P: Policy, S: Scope> Engine<P, S> {
-    /// The limits rest during the warm-up, so that the counted part starts from a healthy store.
     #[inline(always)]
-    fn has_free_worker(&self) -> bool {
-        self.store.config.workers.is_none_or(|workers| self.store.in_service < workers)
-            || self.recorder.is_warming_up()
+    pub fn text(&self, key: u64) -> u32 {
+        self.texts.as_ref().map_or(0, |texts| texts.get(&key).copied().unwrap_or(MISSING))
     }
 
-    /// Serves a job on the spot, if it would neither wait nor take time.
     #[inline(always)]
-    pub(super) fn serve_at_once(&mut self, takes_no_time: bool) -> bool {
-        let is_instant = takes_no_time && !self.conditions.store_is_down && self.has_free_worker();
-        let is_served = !S::FULL || is_instant;
+    pub fn set_text(&mut self, key: u64, text: u32) {
+        if let Some(texts) = &mut self.texts {
+            texts.insert(key, text);
+        }
+    }
+
+    pub fn undergo(&mut self, conditions: Conditions) {
+        self.is_down = conditions.has(IncidentKind::StoreOutage);
+        self.slowdown =
+            conditions.active(IncidentKind::StoreSlowdown).map(|one| one.factor).product();
+    }
+
+    /// Serves a read on the spot, if it would neither wait nor take time.
+    #[inline(always)]
+    pub fn read_at_once<S: Scope>(&self, context: &mut Context<S>) -> bool {
+        self.serve_at_once(self.has_instant_reads, context)
+    }
+
+    #[inline(always)]
+    pub fn write_at_once<S: Scope>(&self, context: &mut Context<S>) -> bool {
+        self.serve_at_once(self.has_instant_writes, context)
+    }
+
+    #[inline(always)]
+    fn serve_at_once<S: Scope>(&self, takes_no_time: bool, context: &mut Context<S>) -> bool {
+        let is_served = !S::FULL || takes_no_time && !self.is_down && self.has_free_worker(context);
         if is_served {
-            self.note_backlog(if S::FULL { self.store.backlog() + 1 } else { 1 });
+            let backlog = if S::FULL { self.backlog() + 1 } else { 1 };
+            context.emit(context.background(), Event::Backlog(backlog));
         }
         is_served
     }
 
+    /// The limits rest during the warm-up, so that the counted part starts from a healthy store.
     #[inline(always)]
-    pub(super) fn submit(&mut self, job: Job) -> Admission {
-        let waiting = self.store.waiting.len();
-        let admission = if self.conditions.store_is_down {
+    fn has_free_worker<S: Scope>(&self, context: &Context<S>) -> bool {
+        self.workers.is_none_or(|workers| self.in_service < workers) || context.is_warming_up()
+    }
+
+    #[inline(always)]
+    pub fn submit<S: Scope>(&mut self, job: Job, context: &mut Context<S>) -> Admission {
+        let waiting = self.waiting.len();
+        let admission = if self.is_down {
             return Admission::Refused;
-        } else if self.has_free_worker() {
-            Admission::Started { latency: self.begin_service(job) }
-        } else if self.store.config.queue.is_some_and(|queue| waiting as u64 >= queue) {
+        } else if self.has_free_worker(context) {
+            Admission::Started { latency: self.begin_service(job, context) }
+        } else if self.queue.is_some_and(|queue| waiting as u64 >= queue) {
             return Admission::Refused;
         } else if waiting >= limits::BACKLOG {
-            self.fail_overloaded("operations", limits::BACKLOG);
+            context.fail(overloaded("operations", limits::BACKLOG, context.now()));
             return Admission::Refused;
         } else {
-            self.store.waiting.push_back(job);
+            self.waiting.push_back(job);
             Admission::Waiting
         };
-        self.note_backlog(self.store.backlog());
+        context.emit(context.background(), Event::Backlog(self.backlog()));
         admission
     }
 
-    #[cold]
-    pub(super) fn fail_overloaded(&mut self, of_what: &str, limit: usize) {
-        let (limit, seconds) = (grouped(limit as u64), self.now / SECOND);
-        let error = Error::new(format!("the backlog passed {limit} {of_what} at {seconds} s"));
-        let help = "the store cannot keep up: set `store.queue`, add workers, or shorten the run";
-        self.fail(error.help(help));
-    }
-
     #[inline(always)]
-    pub(super) fn note_backlog(&mut self, backlog: u64) {
-        let peak = &mut self.recorder.current().peak_store_backlog;
-        *peak = backlog.max(*peak);
-    }
-
-    #[inline(always)]
-    fn begin_service(&mut self, job: Job) -> Nanos {
-        self.store.in_service += 1;
+    fn begin_service<S: Scope>(&mut self, job: Job, context: &mut Context<S>) -> Nanos {
+        self.in_service += 1;
         let draws = match job {
-            Job::Read(_) => &mut self.store.read_latencies,
-            Job::Write(_) => &mut self.store.write_latencies,
+            Job::Read(_) => &mut self.read_latencies,
+            Job::Write(_) => &mut self.write_latencies,
         };
-        let latency = (draws.next() * self.conditions.slowdown + 0.5) as i64 as Nanos;
-        match job {
-            Job::Read(attempt) => match self.take_value(attempt) {
-                Some(carried) => self.schedule(latency, Event::Answer(attempt, carried)),
-                None => self.schedule(latency, Event::UnwantedAnswer),
-            },
-            Job::Write(id) => self.schedule(latency, Event::Commit(id)),
+        let latency = (draws.next() * self.slowdown + 0.5) as i64 as Nanos;
+        if let Job::Write(commit) = job {
+            context.schedule(latency, Task::Commit(commit));
         }
         latency
     }
 
+    /// Ends a job's service, and returns whether the next in line can start.
     #[inline(always)]
-    fn take_value(&mut self, attempt: Attempt) -> Option<Carried> {
-        let flight = self.loads.wanting(attempt, self.store.config.late_fill)?;
-        let (text, superseded) = self.stored_value(flight.load.key);
-        Some(self.busy.carry(flight.hold, text, superseded))
+    pub fn free_worker<S: Scope>(&mut self, context: &Context<S>) -> bool {
+        self.in_service -= 1;
+        !self.waiting.is_empty() && self.has_free_worker(context)
     }
 
-    /// Ends a job's service, and starts that of the next in line.
+    /// Starts the next job in line. If that is a read, returns it and its latency.
     #[inline(always)]
-    pub(super) fn free_worker(&mut self) {
-        self.store.in_service -= 1;
-        if !self.store.waiting.is_empty() && self.has_free_worker() {
-            self.serve_next();
-        }
-    }
-
-    #[inline(never)]
-    fn serve_next(&mut self) {
-        if let Some(next) = self.store.waiting.pop_front() {
-            self.begin_service(next);
-        }
-    }
-
-    /// The text that a read of the store would get now, and the write that has superseded it.
-    #[inline(always)]
-    pub(super) fn stored_value(&self, key: u64) -> (u32, Option<Moment>) {
-        let text = self.journal().map_or(0, |journal| journal.stored_text(key));
-        (text, if S::FULL { self.unflushed.store_behind_since(key) } else { None })
+    pub fn serve_next<S: Scope>(&mut self, context: &mut Context<S>) -> Option<(Attempt, Nanos)> {
+        let job = self.waiting.pop_front()?;
+        let latency = self.begin_service(job, context);
+        if let Job::Read(attempt) = job { Some((attempt, latency)) } else { None }
     }
 }

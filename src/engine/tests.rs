@@ -4,12 +4,16 @@ use proptest::prelude::{ProptestConfig, prop_assert_eq, proptest};
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
 
-use super::*;
-use crate::cache::{CacheConfig, Ttl};
+use super::Simulation;
+use crate::cache::{CacheConfig, Capacity, Eviction, Ttl};
+use crate::design::{
+    Design, Incident, IncidentKind, LayerConfig, Reach, ReadStrategy, StoreConfig, Strategy,
+    WriteStrategy,
+};
 use crate::metrics::{MetricId, RecorderConfig, TimelineConfig};
-use crate::random::{Seed, Spread};
-use crate::time::SECOND;
-use crate::workload::Contents;
+use crate::random::{Pcg, Seed, Spread};
+use crate::time::{Nanos, SECOND};
+use crate::workload::{Contents, Length, Op, Request};
 
 const TICK: Nanos = SECOND / 4;
 
@@ -46,7 +50,7 @@ impl Dice {
     fn strategy(&mut self) -> Strategy {
         use WriteStrategy::{Behind, Ignore, Invalidate, Through};
         Strategy {
-            read_through: self.flag(),
+            read: self.pick(&[ReadStrategy::CacheAside, ReadStrategy::ReadThrough]),
             write: self.pick(&[Invalidate, Ignore, Through, Behind]),
             invalidation_delay: self.ticks(&[0, 0, 2]),
             second_delete: self.flag().then_some(TICK),
@@ -122,7 +126,7 @@ impl Dice {
 
 /// Every metric, in total and by window. They are text so that NaN equals NaN.
 fn results(design: &Design, requests: &[Request], batch: usize) -> Vec<String> {
-    let mut simulation = start(design, None);
+    let mut simulation = Simulation::new(design, None);
     requests.chunks(batch).for_each(|batch| simulation.feed(batch).unwrap());
     let recording = simulation.finish(requests.last().map(|last| last.time)).unwrap().recording;
     let metrics = recording.totals.iter().zip(&recording.timeline);

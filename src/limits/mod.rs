@@ -28,7 +28,7 @@ pub const KEYS: u64 = 1_000_000_000_000;
 pub const REQUESTS: u64 = 1_000_000_000_000;
 pub const OPTIMAL_READS: u64 = 1_000_000_000;
 /// Keys that take memory in one run's caches.
-pub const ENTRIES: usize = 500_000_000;
+pub const ENTRIES: u64 = 500_000_000;
 /// Operations that wait for a worker of the store.
 pub const BACKLOG: usize = 16_000_000;
 /// Requests in progress, and apart from them, steps that are scheduled.

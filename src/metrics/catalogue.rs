@@ -1,6 +1,6 @@
 //! Every metric, declared once: the columns, their order and their descriptions come from here.
 
-use super::tally::Tally;
+use super::counts::Tally;
 use crate::limits;
 use crate::table::Unit;
 use crate::time::{SECOND, to_seconds};

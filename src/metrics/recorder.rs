@@ -7,10 +7,15 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::catalogue::MetricId;
+use super::counts::{Counts, Tally};
 use super::recovery::Recovery;
-use super::tally::Tally;
-use super::{Counts, MetricId};
+use crate::error::{Error, Result};
+use crate::events::{Cause, Event, Listener, Period};
+use crate::limits;
 use crate::time::{NEVER, Nanos, to_seconds};
+use crate::wording::grouped;
+use crate::workload::Length;
 
 #[derive(Clone, Debug, Default)]
 pub struct RecorderConfig {
@@ -37,10 +42,6 @@ pub struct Recording {
     pub timeline: Vec<Vec<f64>>,
 }
 
-/// Numbers a period. It wraps.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Period(u32);
-
 #[derive(Default)]
 struct OpenPeriod {
     start: Nanos,
@@ -64,9 +65,25 @@ pub struct Recorder {
     recovery: Option<Recovery>,
 }
 
+impl Listener for Recorder {
+    #[inline(always)]
+    fn hear(&mut self, _: Nanos, cause: Cause, event: Event) {
+        self.open(cause.period).counts.add(event);
+    }
+}
+
 impl Recorder {
-    /// `warmup_end` is [`NEVER`] until it is known. `incidents` spans all of them.
-    pub fn new(config: RecorderConfig, warmup_end: Nanos, incidents: Option<Range<Nanos>>) -> Self {
+    /// `incidents` spans all of them. A warm-up in reads lasts until [`Self::end_warmup_at`].
+    pub fn new(
+        config: RecorderConfig,
+        warmup: Option<Length>,
+        incidents: Option<Range<Nanos>>,
+    ) -> Self {
+        let warmup_end = match warmup {
+            None | Some(Length::Reads(0)) => 0,
+            Some(Length::Reads(_)) => NEVER,
+            Some(Length::Duration(duration)) => duration,
+        };
         let columns = config.timeline.as_ref().map_or(0, |timeline| timeline.metrics.len());
         let mut recorder = Self {
             config,
@@ -101,17 +118,6 @@ impl Recorder {
     }
 
     #[inline(always)]
-    pub fn current(&mut self) -> &mut Counts {
-        &mut self.current.counts
-    }
-
-    /// The counts of the current period, or of an earlier one that is held.
-    #[inline(always)]
-    pub fn of(&mut self, period: Period) -> &mut Counts {
-        &mut self.open(period).counts
-    }
-
-    #[inline(always)]
     pub fn hold(&mut self, period: Period) {
         self.open(period).holds += 1;
     }
@@ -121,6 +127,7 @@ impl Recorder {
         self.open(period).holds -= 1;
     }
 
+    /// The current period, or an earlier one that is held.
     #[inline(always)]
     fn open(&mut self, period: Period) -> &mut OpenPeriod {
         if period == self.period {
@@ -140,9 +147,14 @@ impl Recorder {
         self.earlier.len() * size_of::<OpenPeriod>()
     }
 
-    /// Whether the timeline may reach as far as `time`.
-    pub fn has_room_until(&self, time: Nanos) -> bool {
-        self.config.timeline.as_ref().is_none_or(|limit| time / limit.every <= limit.most_windows)
+    /// Refuses to let the timeline reach as far as `time`, if that is too far.
+    pub fn check_room_until(&self, time: Nanos) -> Result<()> {
+        if self.config.timeline.as_ref().is_none_or(|it| time / it.every <= it.most_windows) {
+            return Ok(());
+        }
+        let most = grouped(limits::TIMELINE_ROWS as u64);
+        let error = Error::new(format!("the timeline would pass {most} rows"));
+        Err(error.help("lengthen `timeline.every`, or make fewer runs"))
     }
 
     /// Starts the period at the next boundary. No request arrives before `next_arrival`.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Counts;
+use super::counts::Counts;
 use crate::time::{Nanos, SECOND};
 
 const TOLERANCE: f64 = 0.01;
@@ -10,22 +10,22 @@ const TOLERANCE: f64 = 0.01;
 pub struct Recovery {
     /// From the start of the first incident to the end of the last.
     incidents: Range<Nanos>,
-    before: Reads,
+    before: Service,
     /// The second being added up, counted from the end of the incidents.
     second: u64,
-    in_second: Reads,
+    in_second: Service,
     /// The first second of the unbroken good stretch that reaches the present.
     good_since: u64,
     is_good: bool,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Reads {
+struct Service {
     all: u64,
     served: u64,
 }
 
-impl Reads {
+impl Service {
     fn served_ratio(self) -> Option<f64> {
         (self.all > 0).then(|| self.served as f64 / self.all as f64)
     }

@@ -121,8 +121,8 @@ impl<'a> Group<'a> {
         Ok(Self { workload, runs, next_reads, block, context })
     }
 
-    fn start(&self, index: usize) -> Box<dyn Simulation> {
-        engine::start(&self.runs[index].design, self.next_reads.clone())
+    fn start(&self, index: usize) -> Simulation {
+        Simulation::new(&self.runs[index].design, self.next_reads.clone())
     }
 
     fn play(&self, mut members: &[usize]) -> Result<(Vec<Measured>, Vec<String>)> {
@@ -138,7 +138,7 @@ impl<'a> Group<'a> {
             let done =
                 if more { self.stream(&mut *source, &mut block, &mut started)? } else { 0.0 };
             let end = source.end_time();
-            let finish = |(index, simulation): (usize, Option<Box<dyn Simulation>>)| {
+            let finish = |(index, simulation): (usize, Option<Simulation>)| {
                 let mut simulation = simulation.unwrap_or_else(|| self.start(index));
                 let measured = simulation.feed(&block).and_then(|()| simulation.finish(end));
                 (self.context.progress)(1.0 - done);
@@ -182,8 +182,7 @@ impl<'a> Group<'a> {
                 return Ok(done);
             }
             // A backlog can outgrow any guess. The runs that make way start again in a later pass.
-            let bytes =
-                |(_, simulation): &Started| simulation.as_ref().map_or(0, |it| it.bytes() as u64);
+            let bytes = |(_, simulation): &Started| simulation.as_ref().map_or(0, |it| it.bytes());
             while started.len() > 1 && started.iter().map(bytes).sum::<u64>() > PASS_BYTES {
                 started.pop();
             }
@@ -224,7 +223,7 @@ fn fill_for_others(
     Ok(more)
 }
 
-type Started = (usize, Option<Box<dyn Simulation>>);
+type Started = (usize, Option<Simulation>);
 
 /// A rough guess at a run's memory.
 fn expected_bytes(Run { design, expected_requests, .. }: &Run, workload: &Workload) -> u64 {

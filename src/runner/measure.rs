@@ -7,8 +7,9 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Progress;
 use super::execute::{Context, execute};
-use crate::engine::{Measured, StepRecord};
+use crate::engine::Measured;
 use crate::error::{Error, Result};
+use crate::events::StepRecord;
 use crate::metrics::Recording;
 use crate::scenario::{Point, Requests, Run, Scenario};
 use crate::time::{Nanos, to_seconds};

@@ -1,7 +1,8 @@
 //! Spells out what happened to one step of a walk-through.
 
 use super::measure::Measurement;
-use crate::engine::{Action, Answerer, MISSING};
+use crate::engine::{Action, MISSING};
+use crate::events::Answerer;
 use crate::scenario::{StepColumn, WrittenStep};
 use crate::table::Cell;
 use crate::time::to_seconds;

@@ -1,7 +1,7 @@
 //! ARC (Megiddo and Modha, FAST 2003): one LRU list for keys seen once and one for keys seen
 //! again. Each remembers what it evicted, and a return of such a ghost earns its list more room.
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
 

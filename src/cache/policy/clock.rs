@@ -1,7 +1,7 @@
 //! CLOCK, or second chance (Corbató, 1968): an entry that was read since the last pass goes
 //! round once more.
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
 

@@ -1,6 +1,6 @@
 //! First in, first out: the oldest entry goes, however often it is read.
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Slot, Slots};
 use crate::time::Nanos;
 

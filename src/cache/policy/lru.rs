@@ -1,6 +1,6 @@
 //! Least recently used: a hit makes an entry the newest, and the oldest goes.
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
 

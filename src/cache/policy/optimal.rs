@@ -4,13 +4,9 @@
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
-
-/// For each read of a workload, the number of the next read of the same key, or `u32::MAX`.
-/// Only this policy needs it.
-pub type NextReads = Option<Arc<Vec<u32>>>;
 
 pub struct Optimal {
     next_reads: Arc<Vec<u32>>,

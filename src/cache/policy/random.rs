@@ -1,7 +1,7 @@
 //! Random eviction: every entry is as likely to go as any other.
 
+use super::hooks::{Policy, Setup};
 use super::roster::Roster;
-use super::{Policy, Setup};
 use crate::cache::slots::{Slot, Slots};
 use crate::time::Nanos;
 

@@ -6,8 +6,8 @@
 
 use rand::{Rng, SeedableRng};
 
+use super::hooks::{Policy, Setup};
 use super::roster::Roster;
-use super::{Policy, Setup};
 use crate::cache::slots::{Slot, Slots};
 use crate::random::Pcg;
 use crate::time::Nanos;
@@ -16,7 +16,7 @@ const SAMPLES: usize = 5;
 const POOL: usize = 16;
 
 /// What Redis notes about the use of one key.
-pub trait Usage: Copy + Send + 'static {
+pub trait KeyUse: Copy + Send + 'static {
     fn new(now: Nanos) -> Self;
 
     fn touch(&mut self, now: Nanos, rng: &mut Pcg);
@@ -39,7 +39,7 @@ pub struct Redis<U> {
     rng: Pcg,
 }
 
-impl<U: Usage> Redis<U> {
+impl<U: KeyUse> Redis<U> {
     #[inline(always)]
     fn offer(&mut self, candidate: Candidate) {
         let is_full = self.pool.len() == POOL;
@@ -56,7 +56,7 @@ impl<U: Usage> Redis<U> {
     }
 }
 
-impl<U: Usage> Policy for Redis<U> {
+impl<U: KeyUse> Policy for Redis<U> {
     fn new(setup: &Setup) -> Self {
         let mut rng = setup.rng.clone();
         let roster = Roster::new(Pcg::seed_from_u64(rng.next_u64()));

@@ -3,7 +3,7 @@
 
 use rand::Rng;
 
-use super::redis::Usage;
+use super::redis::KeyUse;
 use crate::random::{Pcg, scale};
 use crate::time::{Nanos, SECOND};
 
@@ -30,7 +30,7 @@ impl Counter {
     }
 }
 
-impl Usage for Counter {
+impl KeyUse for Counter {
     #[inline(always)]
     fn new(now: Nanos) -> Self {
         Self { count: FIRST_COUNT, last_used_minute: minute(now) }

@@ -1,7 +1,7 @@
 //! Redis's `allkeys-lru`: the key idle the longest, on a clock of whole seconds. In a cache that
 //! turns over within a few seconds, that is little better than chance.
 
-use super::redis::Usage;
+use super::redis::KeyUse;
 use crate::random::Pcg;
 use crate::time::{Nanos, SECOND};
 
@@ -10,7 +10,7 @@ pub struct IdleTime {
     last_used_second: u32,
 }
 
-impl Usage for IdleTime {
+impl KeyUse for IdleTime {
     #[inline(always)]
     fn new(now: Nanos) -> Self {
         Self { last_used_second: (now / SECOND) as u32 }

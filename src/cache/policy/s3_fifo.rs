@@ -1,7 +1,7 @@
 //! S3-FIFO (Yang et al., SOSP 2023): a small queue weeds out keys that are read only once, its
 //! ghosts let such a key into the main queue if it returns, and the main queue works like CLOCK.
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
 

@@ -1,7 +1,7 @@
 //! SIEVE (Zhang et al., NSDI 2024): a hand moves from old entries to new ones, clears those that
 //! were read, and evicts the first that was not. Survivors stay where they are.
 
-use super::{Policy, Setup};
+use super::hooks::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
 

@@ -2,8 +2,8 @@
 //! leaves it displaces the victim of the main cache, a segmented LRU, only if a sketch of recent
 //! popularity rates it higher.
 
+use super::hooks::{Policy, Setup};
 use super::sketch::Sketch;
-use super::{Policy, Setup};
 use crate::cache::slots::{Queue, Slot, Slots};
 use crate::time::Nanos;
 

@@ -125,7 +125,11 @@ fn strategy(top: View) -> Strategy {
     );
     top.needs(&[Key::FlushInterval], write == Behind, "only `write = \"write-behind\"` flushes");
     Strategy {
-        read_through: top.is(Key::ReadStrategy, "read-through"),
+        read: if top.is(Key::ReadStrategy, "read-through") {
+            crate::design::ReadStrategy::ReadThrough
+        } else {
+            crate::design::ReadStrategy::CacheAside
+        },
         write,
         invalidation_delay: top.duration(Key::InvalidationDelay).unwrap_or(0),
         second_delete: top.duration(Key::SecondDelete).filter(|&delay| delay > 0),

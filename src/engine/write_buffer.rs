@@ -2,22 +2,25 @@
 
 use std::collections::VecDeque;
 
-use super::Engine;
-use super::agenda::Event;
-use super::busy_keys::Carried;
-use super::store::{Admission, Job};
-use super::write::{Pending, Write};
+use slab::Slab;
+
+use super::agenda::Task;
+use super::busy_keys::{BusyKeys, Carried};
+use super::context::Context;
+use super::store::{Admission, Job, Store};
+use super::tickets::{Commit, FlushId};
 use crate::cache::scope::Scope;
-use crate::cache::{Moment, Policy, Value};
+use crate::cache::{Moment, Value};
 use crate::collections::KeyMap;
 use crate::error::Error;
+use crate::events::{Cause, Event};
 use crate::limits;
-use crate::metrics::Period;
 use crate::time::Nanos;
-use crate::workload::Op;
+use crate::workload::{Op, Request};
 
 #[derive(Default)]
-pub struct Unflushed {
+pub struct WriteBuffer {
+    interval: Nanos,
     keys: KeyMap<Behind>,
     /// The keys to flush, each with the write that made it dirty, oldest first. Some of those
     /// writes may have been overtaken since.
@@ -25,7 +28,8 @@ pub struct Unflushed {
     dirty: u64,
     next_flush: Option<Nanos>,
     /// The period that ended just as the next flush fell due.
-    closing_period: Option<Period>,
+    closing_period: Option<Cause>,
+    under_way: Slab<Flush>,
     fruitless_flushes: u32,
 }
 
@@ -47,8 +51,7 @@ struct Behind {
     dirtied_by: Option<u64>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Flush {
+struct Flush {
     key: u64,
     version: Version,
     text: u32,
@@ -56,13 +59,21 @@ pub struct Flush {
     carried: Carried,
 }
 
-impl Unflushed {
+impl WriteBuffer {
+    pub fn new(interval: Nanos) -> Self {
+        Self { interval, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.keys.len()
     }
 
-    pub fn has_dirty_keys(&self) -> bool {
-        self.dirty > 0
+    pub fn flushes_under_way(&self) -> usize {
+        self.under_way.len()
+    }
+
+    pub fn has_work_left(&self) -> bool {
+        self.dirty > 0 || !self.under_way.is_empty()
     }
 
     #[inline(always)]
@@ -87,19 +98,27 @@ impl Unflushed {
         (op == Op::Write).then_some(Value::current(text))
     }
 
-    pub fn add(&mut self, write: &Write, overall: u64, moment: Moment) {
-        let key = write.request.key;
+    /// Takes a write that was acknowledged at `moment`, as number `overall`.
+    pub fn add<S: Scope>(
+        &mut self,
+        &Request { key, op, .. }: &Request,
+        text: u32,
+        overall: u64,
+        moment: Moment,
+        context: &mut Context<S>,
+    ) {
         let before = Version { overall: overall - 1, of_key: 0 };
         let fresh =
             Behind { since: moment, stored: before, newest: before, held: None, dirtied_by: None };
         let behind = self.keys.entry(key).or_insert(fresh);
         behind.newest = Version { overall, of_key: behind.newest.of_key + 1 };
-        behind.held = Some((write.text, write.request.op));
+        behind.held = Some((text, op));
         if behind.dirtied_by.is_none() {
             behind.dirtied_by = Some(overall);
             self.order.push_back((key, overall));
             self.dirty += 1;
         }
+        self.plan_flush(context);
     }
 
     /// A newer write went straight to the store, and no flush may overwrite it.
@@ -123,89 +142,86 @@ impl Unflushed {
         };
         self.keys.values_mut().map(lose).sum()
     }
-}
 
-impl<P: Policy, S: Scope> Engine<P, S> {
-    pub(super) fn plan_flush(&mut self) {
-        if self.unflushed.next_flush.is_none() {
-            let delay = self.strategy.flush_interval - self.now % self.strategy.flush_interval;
-            self.unflushed.next_flush = Some(self.now + delay);
-            self.schedule(delay, Event::Flush);
+    fn plan_flush<S: Scope>(&mut self, context: &mut Context<S>) {
+        if self.next_flush.is_none() {
+            let delay = self.interval - context.now() % self.interval;
+            self.next_flush = Some(context.now() + delay);
+            context.schedule(delay, Task::Flush);
         }
     }
 
     /// A flush on a boundary carries the writes from before it, and is counted with them. Else the
     /// warm-up's last flush would add to the store's load.
-    pub(super) fn hold_period_for_flush_at(&mut self, boundary: Nanos) {
-        if self.unflushed.next_flush == Some(boundary) {
-            let period = self.recorder.period();
-            self.recorder.hold(period);
-            self.unflushed.closing_period = Some(period);
+    pub fn close_period_at<S: Scope>(&mut self, boundary: Nanos, context: &mut Context<S>) {
+        if self.next_flush == Some(boundary) {
+            context.hold(*self.closing_period.insert(context.background()));
         }
     }
 
-    pub(super) fn flush_as_planned(&mut self) {
-        self.unflushed.next_flush = None;
-        let held = self.unflushed.closing_period.take();
-        self.flush(held.unwrap_or(self.recorder.period()));
-        held.inspect(|&period| self.recorder.release(period));
+    pub fn flush_as_planned<S: Scope>(
+        &mut self,
+        store: &mut Store,
+        busy: &mut BusyKeys,
+        context: &mut Context<S>,
+    ) {
+        self.next_flush = None;
+        let held = self.closing_period.take();
+        self.flush(held.unwrap_or(context.background()), store, busy, context);
+        held.inspect(|&cause| context.release(cause));
     }
 
+    /// Sends each dirty key to the store, until it refuses one.
     #[inline(never)]
-    pub(super) fn flush(&mut self, period: Period) {
-        let dirty = self.unflushed.dirty;
-        while let Some(&(key, write)) = self.unflushed.order.front()
-            && self.flush_key(key, write)
-        {
-            self.unflushed.order.pop_front();
+    pub fn flush<S: Scope>(
+        &mut self,
+        cause: Cause,
+        store: &mut Store,
+        busy: &mut BusyKeys,
+        context: &mut Context<S>,
+    ) {
+        let sent = self.dirty;
+        while let Some(&(key, write)) = self.order.front() {
+            if let Some(behind) = self.keys.get_mut(&key)
+                && behind.dirtied_by == Some(write)
+                && let Some((text, _)) = behind.held
+            {
+                let job = Job::Write(Commit::Flush(self.under_way.vacant_key() as FlushId));
+                if let Admission::Refused = store.submit(job, context) {
+                    break;
+                }
+                let carried = busy.carry_new(key, text);
+                self.under_way.insert(Flush { key, version: behind.newest, text, carried });
+                behind.dirtied_by = None;
+                self.dirty -= 1;
+            }
+            self.order.pop_front();
         }
         // Whatever made the store refuse one write at this instant holds for the rest.
-        let refused = self.unflushed.dirty;
-        let counts = self.recorder.of(period);
-        counts.store_writes += dirty;
-        counts.store_refusals += refused;
-        let fruitless = &mut self.unflushed.fruitless_flushes;
-        *fruitless = if refused > 0 && refused == dirty { *fruitless + 1 } else { 0 };
-        if *fruitless > limits::REFUSED_FLUSHES {
+        let refused = self.dirty;
+        context.emit(cause, Event::Flushed { sent, refused });
+        let is_fruitless = refused > 0 && refused == sent;
+        self.fruitless_flushes = if is_fruitless { self.fruitless_flushes + 1 } else { 0 };
+        if self.fruitless_flushes > limits::REFUSED_FLUSHES {
             let message = format!("the store refused {} flushes in a row", limits::REFUSED_FLUSHES);
-            self.fail(Error::new(message).help("lengthen `strategy.flush_interval`"));
+            context.fail(Error::new(message).help("lengthen `strategy.flush_interval`"));
         } else if refused > 0 {
-            self.plan_flush();
+            self.plan_flush(context);
         }
-        self.check_work_in_flight();
     }
 
-    /// Returns false if the store refused.
-    fn flush_key(&mut self, key: u64, dirtied_by: u64) -> bool {
-        let Some(&Behind { newest: version, held: Some((text, _)), .. }) =
-            self.unflushed.keys.get(&key).filter(|behind| behind.dirtied_by == Some(dirtied_by))
-        else {
-            return true;
-        };
-        let carried = self.busy.carry_new(key, text);
-        let id = self.put_pending(Pending::Flush(Flush { key, version, text, carried }));
-        if let Admission::Refused = self.submit(Job::Write(id)) {
-            self.take_pending(id);
-            self.busy.set_down(carried);
-            return false;
-        }
-        self.unflushed.keys.entry(key).and_modify(|behind| behind.dirtied_by = None);
-        self.unflushed.dirty -= 1;
-        true
-    }
-
-    pub(super) fn commit_flush(&mut self, Flush { key, version, text, carried }: Flush) {
-        let superseded = self.busy.set_down(carried);
-        let Some(behind) = self.unflushed.keys.get_mut(&key) else { return };
+    /// The store has ended the service of one key's flush.
+    pub fn commit(&mut self, id: FlushId, store: &mut Store, busy: &mut BusyKeys) {
+        let Flush { key, version, text, carried } = self.under_way.remove(id as usize);
+        let superseded = busy.set_down(carried);
+        let Some(behind) = self.keys.get_mut(&key) else { return };
         if version.overall <= behind.stored.overall {
             return;
         }
         match superseded {
             Some(since) => (behind.since, behind.stored) = (since, version),
-            None => self.unflushed.forget(key),
+            None => self.forget(key),
         }
-        if let Some(journal) = &mut self.journal {
-            journal.store_text(key, text);
-        }
+        store.set_text(key, text);
     }
 }

@@ -4,26 +4,12 @@ use std::num::NonZeroU32;
 
 use slab::Slab;
 
-use super::busy_keys::Hold;
-use super::read::Reader;
+use super::reader::Reader;
+use crate::engine::busy_keys::Hold;
+use crate::engine::tickets::{Attempt, LoadId};
+use crate::events::Purpose;
 use crate::time::Nanos;
 use crate::workload::Request;
-
-pub type LoadId = u32;
-
-/// One try of a load. The serial tells it from other tries, and from later loads with its id.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Attempt {
-    pub load: LoadId,
-    serial: NonZeroU32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Answer,
-    /// Its reader has been answered already.
-    Refresh,
-}
 
 #[derive(Clone, Copy)]
 pub struct Load {
@@ -67,14 +53,14 @@ impl Flight {
 }
 
 #[derive(Default)]
-pub struct Loads {
+pub struct Flights {
     flights: Slab<Flight>,
     crowds: Slab<Vec<Reader>>,
     joined_readers: usize,
     last_serial: u32,
 }
 
-impl Loads {
+impl Flights {
     /// Loads and the readers who joined them.
     pub fn len(&self) -> usize {
         self.flights.len() + self.joined_readers
@@ -98,13 +84,12 @@ impl Loads {
         self.flights.remove(id as usize);
     }
 
-    /// The load's crowd, for one more reader to be added to.
-    pub fn join(&mut self, id: LoadId, fills_cache: bool) -> &mut Vec<Reader> {
+    pub fn join(&mut self, id: LoadId, reader: Reader, fills_cache: bool) {
         let flight = &mut self.flights[id as usize];
         let crowd = *flight.crowd.get_or_insert_with(|| self.crowds.insert(Vec::new()) as u32);
         flight.load.fills_cache |= fills_cache;
         self.joined_readers += 1;
-        &mut self.crowds[crowd as usize]
+        self.crowds[crowd as usize].push(reader);
     }
 
     /// Takes out the readers who joined a load that is ending.
@@ -116,11 +101,12 @@ impl Loads {
     }
 
     #[inline(always)]
-    pub fn begin_attempt(&mut self, load: LoadId) -> Attempt {
+    pub fn begin_attempt(&mut self, load: LoadId) -> (Attempt, &Flight) {
         let serial = NonZeroU32::new(self.last_serial.wrapping_add(1)).unwrap_or(NonZeroU32::MIN);
         self.last_serial = serial.get();
-        self.get(load).awaited = Some(serial);
-        Attempt { load, serial }
+        let flight = self.get(load);
+        flight.awaited = Some(serial);
+        (Attempt { load, serial }, flight)
     }
 
     /// The try's load, if it would still use the answer.

@@ -1,0 +1,96 @@
+//! One run, as the rest of the program sees it: requests go in, and measurements come out.
+
+use super::event_loop::{Engine, Play};
+use super::script::Script;
+use crate::cache::scope::{Full, Instant, ReadsOnly};
+use crate::cache::{AnyPolicy, NextReads, Policy, WithPolicy};
+use crate::design::{Design, Reach};
+use crate::error::{Error, Result};
+use crate::events::{Journal, StepRecord};
+use crate::metrics::Recording;
+use crate::time::Nanos;
+use crate::workload::{Length, Request};
+
+/// How many requests run between checks of the limits.
+const CHECK_EVERY: usize = 2048;
+
+/// What one run yields.
+#[derive(Clone, Default)]
+pub struct Measured {
+    pub recording: Recording,
+    /// Of a walk-through.
+    pub steps: Vec<StepRecord>,
+    /// Warm-up included.
+    pub requests: u64,
+    /// The end of arrivals, if they had times.
+    pub end: Option<Nanos>,
+}
+
+pub struct Simulation {
+    engine: Box<dyn Play>,
+    /// What is left of a warm-up that is counted in reads.
+    warmup_left: Option<Length>,
+    requests: u64,
+}
+
+/// A replay of reads is all eviction, so that scope alone is compiled for each policy.
+struct PlainReplay<'a>(&'a Design, NextReads);
+
+impl WithPolicy for PlainReplay<'_> {
+    type Output = Box<dyn Play>;
+
+    fn call<P: Policy>(self) -> Self::Output {
+        Engine::<P, ReadsOnly>::new(self.0, self.1, None)
+    }
+}
+
+impl Simulation {
+    pub fn new(design: &Design, next_reads: NextReads) -> Self {
+        let engine = match design.features().reach() {
+            Reach::ReadsOnly => design.cache.policy().with_policy(PlainReplay(design, next_reads)),
+            Reach::Instant => Engine::<AnyPolicy, Instant>::new(design, next_reads, None),
+            Reach::Full => Engine::<AnyPolicy, Full>::new(design, next_reads, None),
+        };
+        let warmup_left = design.warmup.filter(|warmup| matches!(warmup, Length::Reads(1..)));
+        Self { engine, warmup_left, requests: 0 }
+    }
+
+    pub fn feed(&mut self, mut requests: &[Request]) -> Result<()> {
+        if let Some(end) = self.warmup_left.as_mut().and_then(|left| left.end_within(requests)) {
+            self.warmup_left = None;
+            self.feed(&requests[..end])?;
+            requests = &requests[end..];
+            self.engine.end_warmup_at(requests[0].time);
+        }
+        for piece in requests.chunks(CHECK_EVERY) {
+            self.engine.play(piece, self.requests as u32)?;
+            self.requests += piece.len() as u64;
+        }
+        Ok(())
+    }
+
+    /// Roughly how much memory it takes now.
+    pub fn bytes(&self) -> u64 {
+        self.engine.usage().bytes()
+    }
+
+    /// `end` is the end of arrivals, if they had times.
+    pub fn finish(self, end: Option<Nanos>) -> Result<Measured> {
+        let (last_arrival, recorder, journal) = self.engine.finish(end.unwrap_or(0))?;
+        if recorder.is_warming_up() {
+            let error = Error::new("the requests ended during the warm-up, so none was counted");
+            return Err(error.help("shorten the warm-up"));
+        }
+        let end = end.map(|_| last_arrival);
+        let steps = journal.map(Journal::finish).unwrap_or_default();
+        Ok(Measured { recording: recorder.finish(end), steps, requests: self.requests, end })
+    }
+}
+
+pub fn walk_through(design: &Design, script: &Script) -> Result<Measured> {
+    let mut engine = Engine::<AnyPolicy, Full>::new(design, None, Some(script));
+    script.steps.iter().zip(0..).for_each(|(step, number)| engine.take_step(step, number));
+    let requests = script.steps.len() as u64;
+    let end = script.steps.last().map_or(0, |step| step.time);
+    Simulation { engine, warmup_left: None, requests }.finish(Some(end))
+}

@@ -1,0 +1,64 @@
+//! How much a run holds: an estimate of its memory, and the limits on it.
+
+use super::layers::Instance;
+use crate::error::{Error, Result};
+use crate::limits::{self, Headroom};
+use crate::time::{Nanos, SECOND};
+use crate::wording::{counted, grouped};
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    /// Whether keys have values and timers beside them.
+    pub has_values: bool,
+    /// In all caches, ghosts and history included.
+    pub keys: u64,
+    /// Of layers.
+    pub instances: u64,
+    pub unfinished_requests: u64,
+    pub scheduled_tasks: u64,
+    pub backlog: u64,
+    /// Of the periods that work in flight keeps open.
+    pub period_bytes: u64,
+}
+
+impl Usage {
+    /// Roughly.
+    pub fn bytes(&self) -> u64 {
+        const PER_RUN: u64 = 10_000;
+        const PER_REQUEST: u64 = 120;
+        const PER_JOB: u64 = 12;
+        let per_key = if self.has_values { 130 } else { 50 };
+        PER_RUN
+            + self.keys * per_key
+            + self.instances * size_of::<Instance>() as u64
+            + (self.unfinished_requests + self.scheduled_tasks / 2) * PER_REQUEST
+            + self.backlog * PER_JOB
+            + self.period_bytes
+    }
+
+    pub fn check_work_in_flight(&self, now: Nanos) -> Result<()> {
+        if self.unfinished_requests.max(self.scheduled_tasks) > limits::IN_FLIGHT as u64 {
+            return Err(overloaded("unfinished requests", limits::IN_FLIGHT, now));
+        }
+        Ok(())
+    }
+
+    pub fn check_memory(&self, headroom: &mut Headroom) -> Result<()> {
+        if self.keys <= limits::ENTRIES && headroom.allows(self.bytes()) {
+            return Ok(());
+        }
+        let keys = counted(self.keys, "key");
+        let backlog = grouped(self.backlog.max(self.unfinished_requests));
+        let message =
+            format!("memory ran out, with {keys} in the caches and a backlog of {backlog}");
+        let help = "set a capacity or `store.queue`, use fewer instances, or shorten the run";
+        Err(Error::new(message).help(help))
+    }
+}
+
+#[cold]
+pub fn overloaded(of_what: &str, limit: usize, now: Nanos) -> Error {
+    let (limit, seconds) = (grouped(limit as u64), now / SECOND);
+    Error::new(format!("the backlog passed {limit} {of_what} at {seconds} s"))
+        .help("the store cannot keep up: set `store.queue`, add workers, or shorten the run")
+}
