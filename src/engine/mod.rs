@@ -23,3 +23,4 @@ mod write_buffer;
 
 pub use script::{Action, MISSING, Script, Step};
 pub use simulation::{Measured, Simulation, walk_through};
+pub use usage::Usage;

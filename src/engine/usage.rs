@@ -1,6 +1,8 @@
-//! How much a run holds: an estimate of its memory, and the limits on it.
+//! How much a run holds: the one estimate of its memory, and the limits on it.
 
 use super::layers::Instance;
+use crate::cache::Capacity;
+use crate::design::{Design, Reach};
 use crate::error::{Error, Result};
 use crate::limits::{self, Headroom};
 use crate::time::{Nanos, SECOND};
@@ -22,6 +24,27 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// What a run of `design` will probably come to, if it sees at most `known_keys`.
+    pub fn expected(design: &Design, known_keys: Option<u64>) -> Self {
+        const USUAL_KEYS: u64 = 1_000_000;
+        const USUAL_VALUE_BYTES: u64 = 256;
+        let keys = known_keys.unwrap_or(USUAL_KEYS);
+        let entries = |capacity| match capacity {
+            Capacity::Entries(entries) => entries.min(known_keys.unwrap_or(limits::ENTRIES)),
+            Capacity::Bytes(bytes) => (bytes / USUAL_VALUE_BYTES).min(keys),
+            Capacity::Unlimited => keys,
+        };
+        let layers = || design.layers.iter();
+        let in_layers: u64 = layers().map(|it| it.instances * entries(it.cache.capacity)).sum();
+        let history = if design.cache.keeps_history { keys } else { 0 };
+        Self {
+            has_values: design.features().reach() > Reach::ReadsOnly,
+            keys: (entries(design.cache.capacity) + in_layers + history).min(limits::ENTRIES),
+            instances: layers().map(|layer| layer.instances).sum(),
+            ..Self::default()
+        }
+    }
+
     /// Roughly.
     pub fn bytes(&self) -> u64 {
         const PER_RUN: u64 = 10_000;

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::Progress;
-use crate::cache::{Capacity, Eviction, NextReads};
-use crate::engine::{self, Measured, Simulation};
+use crate::cache::{Eviction, NextReads};
+use crate::engine::{self, Measured, Simulation, Usage};
 use crate::error::{Error, Result};
 use crate::scenario::{Requests, Run};
 use crate::workload::trace::is_unpacked_aside;
@@ -225,28 +225,8 @@ fn fill_for_others(
 
 type Started = (usize, Option<Simulation>);
 
-/// A rough guess at a run's memory.
 fn expected_bytes(Run { design, expected_requests, .. }: &Run, workload: &Workload) -> u64 {
-    const PER_ENTRY: f64 = 100.0;
-    const UNKNOWN_KEYS: f64 = 1e6;
-    const USUAL_VALUE_BYTES: f64 = 256.0;
-    let known_keys = workload
-        .distinct_keys()
-        .map(|keys| keys as f64)
-        .into_iter()
-        .chain(*expected_requests)
-        .reduce(f64::min);
-    let keys = known_keys.unwrap_or(UNKNOWN_KEYS);
-    let entries = |capacity| match capacity {
-        Capacity::Entries(entries) => (entries as f64).min(known_keys.unwrap_or(f64::MAX)),
-        Capacity::Bytes(bytes) => (bytes as f64 / USUAL_VALUE_BYTES).min(keys),
-        Capacity::Unlimited => keys,
-    };
-    let layers = design
-        .layers
-        .iter()
-        .map(|layer| layer.instances as f64 * (10.0 + entries(layer.cache.capacity)));
-    let history = if design.cache.keeps_history { keys / 4.0 } else { 0.0 };
-    let all_entries = 100.0 + entries(design.cache.capacity) + layers.sum::<f64>() + history;
-    (all_entries * PER_ENTRY).min(PASS_BYTES as f64) as u64
+    let requests = expected_requests.map(|requests| requests as u64);
+    let known_keys = workload.distinct_keys().into_iter().chain(requests).min();
+    Usage::expected(design, known_keys).bytes()
 }
