@@ -52,5 +52,5 @@ mod workload;
 #[cfg(feature = "cli")]
 pub use cli::command_line;
 pub use error::Error;
-pub use scenario::Scenario;
+pub use scenario::{Loader, Scenario, schema};
 pub use table::{Cell, Column, Outcome, Table};

@@ -1,4 +1,8 @@
-//! Counts as people read them.
+//! Counts and choices as people read them.
+
+use std::fmt;
+
+use serde::Serialize;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(count: u64) -> String {
@@ -12,4 +16,9 @@ pub fn grouped(count: u64) -> String {
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A variant of an enum as a scenario spells it, such as `cache-restart`.
+pub fn word(variant: impl Serialize) -> String {
+    fmt::from_fn(|formatter| variant.serialize(formatter)).to_string()
 }

@@ -3,7 +3,7 @@
 use super::policy::Eviction;
 use crate::time::Nanos;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CacheConfig {
     pub capacity: Capacity,
     pub eviction: Eviction,
@@ -19,15 +19,26 @@ pub struct CacheConfig {
 }
 
 impl CacheConfig {
+    #[cfg(test)]
+    pub const PLAIN: Self = Self {
+        capacity: Capacity::Unlimited,
+        eviction: Eviction::Lru,
+        ttl: Ttl::None,
+        ttl_jitter: 0.0,
+        ttl_from_last_read: false,
+        grace: 0,
+        keeps_load_times: false,
+        keeps_history: false,
+    };
+
     /// The policy to run. Where nothing is ever evicted, the one that does least will do.
     pub fn policy(&self) -> Eviction {
         if self.capacity == Capacity::Unlimited { Eviction::Fifo } else { self.eviction }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Capacity {
-    #[default]
     Unlimited,
     Entries(u64),
     Bytes(u64),
@@ -45,9 +56,8 @@ impl Capacity {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ttl {
-    #[default]
     None,
     Fixed(Nanos),
     /// Each value's own, where its request has one.

@@ -8,6 +8,7 @@ use proptest::test_runner::RngSeed;
 use super::scope::Full;
 use super::slots::Queue;
 use super::*;
+use crate::scenario::variants;
 
 type AnyCache = Cache<AnyPolicy, Full>;
 
@@ -32,8 +33,7 @@ fn actions(keys: u64) -> impl Strategy<Value = Vec<(u64, Action)>> {
 }
 
 fn configs() -> impl Strategy<Value = CacheConfig> {
-    let policies: Vec<_> =
-        Eviction::ALL.iter().copied().filter(|&one| one != Eviction::Optimal).collect();
+    let policies: Vec<_> = variants().into_iter().filter(|&one| one != Eviction::Optimal).collect();
     let capacity = prop_oneof![
         4 => (0..25u64).prop_map(Capacity::Entries),
         4 => (0..150u64).prop_map(Capacity::Bytes),
@@ -44,7 +44,7 @@ fn configs() -> impl Strategy<Value = CacheConfig> {
         (1..20u64).prop_map(|ttl| Ttl::Fixed(ttl * crate::time::SECOND))
     ];
     (prop::sample::select(policies), capacity, ttl).prop_map(|(eviction, capacity, ttl)| {
-        CacheConfig { eviction, capacity, ttl, ..CacheConfig::default() }
+        CacheConfig { eviction, capacity, ttl, ..CacheConfig::PLAIN }
     })
 }
 
@@ -134,7 +134,7 @@ proptest! {
 
     #[test]
     fn lfu_evicts_the_least_used_and_then_the_least_recent(actions in actions(12)) {
-        let config = CacheConfig { eviction: Eviction::Lfu, capacity: Capacity::Entries(6), ..CacheConfig::default() };
+        let config = CacheConfig { eviction: Eviction::Lfu, capacity: Capacity::Entries(6), ..CacheConfig::PLAIN };
         let mut cache = AnyCache::new(config, Seed::default(), 0, None);
         let mut uses: HashMap<u64, (u64, usize)> = HashMap::new();
         for (order, (key, action)) in actions.into_iter().enumerate() {
@@ -155,12 +155,12 @@ proptest! {
 
 #[test]
 fn no_policy_gives_up_at_a_small_capacity() {
-    for &eviction in Eviction::ALL.iter().filter(|&&eviction| eviction != Eviction::Optimal) {
+    for eviction in variants().into_iter().filter(|&eviction| eviction != Eviction::Optimal) {
         for entries in 1..120 {
             let config = CacheConfig {
                 eviction,
                 capacity: Capacity::Entries(entries),
-                ..CacheConfig::default()
+                ..CacheConfig::PLAIN
             };
             let mut cache = AnyCache::new(config, Seed::default(), 0, None);
             (0..entries).for_each(|key| cache.store(&item(key, 1, 0), 0));
@@ -176,7 +176,7 @@ fn no_policy_gives_up_at_a_small_capacity() {
 fn the_index_finds_keys_that_overflow_their_bucket() {
     let crowded: Vec<u64> =
         (0..).filter(|&key| crate::collections::mix(key) >> 54 == 0).take(200).collect();
-    let config = CacheConfig { capacity: Capacity::Entries(50), ..CacheConfig::default() };
+    let config = CacheConfig { capacity: Capacity::Entries(50), ..CacheConfig::PLAIN };
     let mut cache = AnyCache::new(config, Seed::default(), 0, None);
     for (index, &key) in crowded.iter().enumerate() {
         cache.store(&item(key, 1, 0), 0);

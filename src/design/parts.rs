@@ -1,7 +1,5 @@
 //! The settings of each part of a design.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheConfig;
@@ -103,29 +101,6 @@ pub enum IncidentKind {
     StoreSlowdown,
     /// The workload acts this one out.
     TrafficSpike,
-}
-
-impl IncidentKind {
-    /// In the order of the variants.
-    pub const NAMES: &[&str] =
-        &["cache-restart", "cache-outage", "store-outage", "store-slowdown", "traffic-spike"];
-    pub const ALL: [Self; 5] = [
-        Self::CacheRestart,
-        Self::CacheOutage,
-        Self::StoreOutage,
-        Self::StoreSlowdown,
-        Self::TrafficSpike,
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}
-
-impl fmt::Display for IncidentKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(formatter)
-    }
 }
 
 impl Design {

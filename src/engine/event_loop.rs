@@ -19,6 +19,7 @@ use crate::events::{Event, Journal};
 use crate::limits::Headroom;
 use crate::metrics::Recorder;
 use crate::time::{NEVER, Nanos, to_seconds};
+use crate::wording::word;
 use crate::workload::{Op, Request};
 
 /// How many requests ahead the cache is told what is coming.
@@ -237,7 +238,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     fn change_conditions(&mut self) {
         let (conditions, context) = (self.incidents.change(), &mut self.world.context);
         if let Some(kind) = conditions.starting().next().filter(|_| context.is_warming_up()) {
-            let seconds = to_seconds(context.now());
+            let (kind, seconds) = (word(kind), to_seconds(context.now()));
             let error = Error::new(format!("the {kind} at {seconds} s falls in the warm-up"));
             context.fail(error.help("move it later, or shorten the warm-up"));
         }

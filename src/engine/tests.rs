@@ -7,11 +7,11 @@ use rand::{RngExt, SeedableRng};
 use super::Simulation;
 use crate::cache::{CacheConfig, Capacity, Eviction, Ttl};
 use crate::design::{
-    Design, Incident, IncidentKind, LayerConfig, Reach, ReadStrategy, StoreConfig, Strategy,
-    WriteStrategy,
+    Design, Incident, LayerConfig, Reach, ReadStrategy, StoreConfig, Strategy, WriteStrategy,
 };
 use crate::metrics::{MetricId, RecorderConfig, TimelineConfig};
 use crate::random::{Pcg, Seed, Spread};
+use crate::scenario::variants;
 use crate::time::{Nanos, SECOND};
 use crate::workload::{Contents, Length, Op, Request};
 
@@ -36,14 +36,14 @@ impl Dice {
     }
 
     fn cache(&mut self) -> CacheConfig {
-        let eviction = self.pick(Eviction::ALL);
+        let eviction = self.pick(&variants());
         CacheConfig {
             capacity: self.pick(&[Capacity::Unlimited, Capacity::Entries(3), Capacity::Bytes(12)]),
             eviction: if eviction == Eviction::Optimal { Eviction::Lru } else { eviction },
             ttl: self.pick(&[Ttl::None, Ttl::Fixed(TICK), Ttl::Fixed(6 * TICK)]),
             ttl_jitter: self.pick(&[0.0, 0.0, 0.5]),
             ttl_from_last_read: self.flag(),
-            ..CacheConfig::default()
+            ..CacheConfig::PLAIN
         }
     }
 
@@ -82,7 +82,7 @@ impl Dice {
     fn incident(&mut self) -> Incident {
         let start = self.ticks(&[30, 33, 40, 50]);
         let end = start + self.ticks(&[0, 2, 9]);
-        Incident { kind: self.pick(&IncidentKind::ALL), start, end, factor: 3.0 }
+        Incident { kind: self.pick(&variants()), start, end, factor: 3.0 }
     }
 
     fn design(&mut self) -> Design {

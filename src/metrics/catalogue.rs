@@ -45,6 +45,25 @@ pub enum MetricId {
     LayerHits(usize),
 }
 
+/// A metric as a table names it.
+#[derive(Clone, PartialEq)]
+pub enum MetricName {
+    Listed(usize),
+    /// By name, since cases may have different layers.
+    LayerHits(String),
+}
+
+impl MetricName {
+    pub fn id(&self, layer_names: &[String]) -> Option<MetricId> {
+        match self {
+            Self::Listed(index) => Some(MetricId::Listed(*index)),
+            Self::LayerHits(name) => {
+                layer_names.iter().position(|known| known == name).map(MetricId::LayerHits)
+            }
+        }
+    }
+}
+
 impl MetricId {
     pub fn all() -> impl Iterator<Item = Self> {
         (0..METRICS.len()).map(Self::Listed).chain((0..limits::LAYERS).map(Self::LayerHits))

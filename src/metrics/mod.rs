@@ -6,5 +6,7 @@ mod histogram;
 mod recorder;
 mod recovery;
 
-pub use catalogue::{METRICS, MetricGroup, MetricId};
+#[cfg(test)]
+pub use catalogue::MetricId;
+pub use catalogue::{METRICS, MetricGroup, MetricName};
 pub use recorder::{Recorder, RecorderConfig, Recording, TimelineConfig};

@@ -13,6 +13,7 @@ use crate::events::StepRecord;
 use crate::metrics::Recording;
 use crate::scenario::{Point, Requests, Run, Scenario};
 use crate::time::{Nanos, to_seconds};
+use crate::wording::word;
 
 #[derive(Clone)]
 pub struct Measurement {
@@ -89,7 +90,7 @@ impl<'a> Measurer<'a> {
         self.requests += repeats.iter().map(|measured| measured.requests).sum::<u64>();
         for incident in &run.design.incidents {
             if repeats.iter().any(|measured| measured.end.is_some_and(|end| incident.start > end)) {
-                let (kind, at) = (incident.kind.name(), to_seconds(incident.start));
+                let (kind, at) = (word(incident.kind), to_seconds(incident.start));
                 self.note(format!("The {kind} at {at} s comes after the last request."));
             }
         }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::measure::Measurement;
 use super::step_cells::step_cell;
 use crate::error::Result;
-use crate::metrics::Recording;
-use crate::scenario::{Content, MetricName, Point, Scenario, TablePlan};
+use crate::metrics::{MetricName, Recording};
+use crate::scenario::{Content, Point, Scenario, TablePlan};
 use crate::table::{Cell, Column, Role, Table, Values};
 use crate::time::to_seconds;
 
@@ -91,7 +91,7 @@ fn own_cells(
         };
         let searched =
             measurement.as_ref().map_or_else(stand_in, |measurement| measurement.searched);
-        scenario.grid.with_values(Point { row, searched }, |values| {
+        scenario.grid.with_settings(Point { row, searched }, |values| {
             for (cells, planned) in columns.iter_mut().zip(&plan.columns) {
                 if let Some(cell) = scenario.known_cell(&planned.content, row, values) {
                     let is_unknown =
@@ -105,9 +105,9 @@ fn own_cells(
                 } else if let (Content::Step(column), Some(measurement), Some(steps)) =
                     (&planned.content, measurement, &scenario.builder.steps)
                 {
-                    let text = |number| steps.text(number, values);
+                    let texts = steps.texts(values);
                     let cell = |index: usize| {
-                        step_cell(*column, index, &steps.0[index], measurement, &text)
+                        step_cell(*column, index, &steps.0[index], measurement, &texts)
                     };
                     cells.extend((0..span.len()).map(cell));
                 }

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::settings::{Kind, Raw};
+use super::settings::{Kind, List, Raw};
 use super::syntax::{Data, Field, Node, Source, Span};
-use super::target::{List, Target};
+use super::target::Target;
 use crate::error::Result;
 use crate::limits;
 
 /// What messages call the text of an override.
-pub const OVERRIDE_SOURCE: &str = "command line";
+const OVERRIDE_SOURCE: &str = "command line";
 
 #[derive(Clone, Debug)]
 pub struct Assignment {
@@ -17,6 +17,12 @@ pub struct Assignment {
     pub raw: Raw,
     pub key_span: Span,
     pub value_span: Span,
+}
+
+impl Assignment {
+    pub fn is_override(&self) -> bool {
+        self.key_span.source.path == Path::new(OVERRIDE_SOURCE)
+    }
 }
 
 /// What one part of a scenario sets: the file's own tables, a case, a sweep point or a `--set`.
@@ -68,7 +74,7 @@ impl Assignments {
     }
 
     fn add_list(&mut self, list: List, items: &[Node]) -> Result<()> {
-        let most = if list == List::Layers { limits::LAYERS } else { limits::INCIDENTS };
+        let most = list.rules().most;
         if let Some(extra) = items.get(most) {
             return Err(extra
                 .span

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::assignment::Assignments;
 use super::document::Document;
+use super::row_settings::RowSettings;
 use super::search::Search;
-use super::settings::{Formula, Key, Raw};
+use super::settings::{self, CaseSection, Formula, Raw, Section};
 use super::sweep::{self, Axis, check_runs};
-use super::syntax::{Node, Span};
+use super::syntax::{Data, Node, Span};
 use super::target::Target;
-use super::values::Values;
 use super::vars::Vars;
 use crate::error::Result;
 use crate::limits;
@@ -62,11 +62,11 @@ impl Grid {
             axes: document
                 .get("sweep")
                 .map_or(Ok(Vec::new()), |node| sweep::read(node, &file, &number))?,
-            search: document.get("search").map(|node| Search::read(node, &file)).transpose()?,
+            search: Search::read(document, &file)?,
             cases: Vec::new(),
             notes: Vec::new(),
             case_numbers: HashMap::new(),
-            whole: document.subject().clone(),
+            whole: document.subject(),
             file,
             overrides,
         };
@@ -75,7 +75,7 @@ impl Grid {
                 .span
                 .error(format!("`{}` cannot be both swept and searched", search.target)));
         }
-        for node in document.tables("case")? {
+        for node in document.tables(CaseSection::NAME)? {
             let case = grid.read_case(node)?;
             if grid.case_numbers.insert(case.name.clone(), grid.cases.len()).is_some() {
                 return Err(node.span.error(format!("two cases are named `{}`", case.name)));
@@ -105,11 +105,11 @@ impl Grid {
     }
 
     fn read_case(&self, node: &Node) -> Result<Case> {
-        let (names, settings): (Vec<_>, Vec<_>) =
-            node.table()?.iter().partition(|field| field.name == Key::CaseName.name());
-        let assignments = Assignments::read(settings, &[Key::CaseName.name()])?;
-        let name =
-            names.first().ok_or_else(|| node.span.error("this case has no `name`"))?.node.text()?;
+        let (own, others): (Vec<_>, Vec<_>) =
+            node.table()?.iter().cloned().partition(CaseSection::has);
+        let assignments = Assignments::read(&others, &["name"])?;
+        let CaseSection { name } =
+            settings::read(&Node { span: node.span.clone(), data: Data::Table(own) })?;
         let swept = self.axes.iter().map(|axis| (&axis.target, "swept"));
         for (target, how) in
             swept.chain(self.search.iter().map(|search| (&search.target, "searched")))
@@ -120,7 +120,7 @@ impl Grid {
                 return Err(assignment.key_span.error(message));
             }
         }
-        Ok(Case { name: name.to_owned(), assignments })
+        Ok(Case { name, assignments })
     }
 
     /// A `--set` pins an axis to one point, and settles a search.
@@ -189,10 +189,10 @@ impl Grid {
     }
 
     /// Hands the point's values to `work`. An error says which row it is about.
-    pub fn with_values<T>(
+    pub fn with_settings<T>(
         &self,
         point: Point,
-        work: impl FnOnce(&Values) -> Result<T>,
+        work: impl FnOnce(&RowSettings) -> Result<T>,
     ) -> Result<T> {
         let searched = self
             .search
@@ -201,8 +201,8 @@ impl Grid {
             .map(|(search, value)| search.assignments(value));
         let mut levels = self.levels(point.row);
         levels.extend(&searched);
-        Values::new(&levels, &self.whole)
-            .and_then(|values| work(&values))
+        RowSettings::new(&levels, &self.whole)
+            .and_then(|settings| work(&settings))
             .map_err(|error| error.within(&self.label(point.row)))
     }
 

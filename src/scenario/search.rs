@@ -1,9 +1,10 @@
 //! `[search]`: which setting to look for, and where.
 
 use super::assignment::Assignments;
-use super::settings::{Formula, Key, Numeric, Raw, Section};
+use super::document::Document;
+use super::settings::{Formula, Key, Numeric, Raw, SearchSection};
 use super::sweep::single;
-use super::syntax::{Node, Span};
+use super::syntax::Span;
 use super::target::Target;
 use crate::error::Result;
 
@@ -19,40 +20,37 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn read(node: &Node, file: &Assignments) -> Result<Self> {
-        let section = Section::read("search", node)?;
-        let (wants_smallest, setting) =
-            match (section.get(Key::Smallest), section.get(Key::Largest)) {
-                (Some(setting), None) => (true, setting),
-                (None, Some(setting)) => (false, setting),
-                _ => {
-                    let error =
-                        section.span.error("a search has exactly one of `smallest` and `largest`");
-                    return Err(error.help("such as `smallest = \"cache.capacity\"`"));
-                }
-            };
-        let path = file.path_of(setting.text()?);
-        let target = Target::at(&path).ok_or_else(|| Target::unknown(&path, &setting.span, &[]))?;
+    pub fn read(document: &Document, file: &Assignments) -> Result<Option<Self>> {
+        let Some(section) = document.section::<SearchSection>()? else { return Ok(None) };
+        let (source, SearchSection { smallest, largest, between, such_that }) =
+            (&document.source, &section.0);
+        let ((Some(setting), None) | (None, Some(setting))) = (smallest, largest) else {
+            let error =
+                section.span(source).error("a search has exactly one of `smallest` and `largest`");
+            return Err(error.help("such as `smallest = \"cache.capacity\"`"));
+        };
+        let (path, span) = (file.path_of(&setting.0), setting.span(source));
+        let target = Target::at(&path).ok_or_else(|| Target::unknown(&path, &span, &[]))?;
         let is_searchable =
             !matches!(target, Target::Setting(Key::Repeats | Key::TimelineEvery, _));
         let numeric = target.kind().numeric().filter(|_| is_searchable);
         let numeric = numeric.ok_or_else(|| {
-            setting.span.error(format!("`{target}` is not a quantity that can be searched"))
+            span.error(format!("`{target}` is not a quantity that can be searched"))
         })?;
         let numeric = Numeric { word: None, ..numeric };
-        let between = section.require(Key::Between)?;
-        let [low, high] = between.one_or_many() else {
-            return Err(between.span.error("expected two values: `[low, high]`"));
+        let between_span = between.span(source);
+        let [low, high] = between.0.as_slice() else {
+            return Err(between_span.error("expected two values: `[low, high]`"));
         };
-        Ok(Self {
+        Ok(Some(Self {
             target,
-            span: setting.span.clone(),
+            span,
             numeric,
-            wants_smallest,
-            between: [numeric.parse(low)?, numeric.parse(high)?],
-            between_span: between.span.clone(),
-            such_that: Formula::parse(section.require(Key::SuchThat)?)?,
-        })
+            wants_smallest: smallest.is_some(),
+            between: [numeric.parse(&low.node(source))?, numeric.parse(&high.node(source))?],
+            between_span,
+            such_that: Formula::parse(&such_that.node(source))?,
+        }))
     }
 
     pub fn assignments(&self, value: f64) -> Assignments {

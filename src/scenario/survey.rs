@@ -3,25 +3,25 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use super::build::{Builder, Requests, Run};
+use super::build::{Builder, Requests, Run, Wanted};
 use super::grid::{Grid, Point};
-use super::settings::Key;
+use super::row_settings::RowSettings;
+use super::settings::{Key, List, Lookup};
 use super::sweep::check_runs;
-use super::values::Values;
 use crate::design::Feature;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::metrics::MetricGroup;
 use crate::table::Shading;
 use crate::time::to_seconds;
-use crate::wording::grouped;
+use crate::wording::{grouped, word};
 use crate::workload::{Length, Origin, Workload};
 
 /// What the rows have between them.
 #[derive(Default)]
 pub struct Survey {
     pub groups: Vec<MetricGroup>,
-    pub layer_names: Vec<String>,
+    item_names: BTreeMap<List, Vec<String>>,
     pub incidents: Vec<Shading>,
     pub traces: Vec<PathBuf>,
     /// A setting of the file that does nothing in any row.
@@ -39,12 +39,13 @@ pub struct Survey {
 #[derive(Default)]
 pub struct Effects {
     active: HashSet<(usize, usize)>,
-    idle: BTreeMap<(usize, usize), Error>,
+    /// With whether an override gave it.
+    idle: BTreeMap<(usize, usize), (bool, Error)>,
 }
 
 impl Effects {
-    pub fn add(&mut self, values: &Values) {
-        for (assignment, reason) in values.effects() {
+    pub fn add(&mut self, settings: &RowSettings) {
+        for (assignment, reason) in settings.effects() {
             let place = assignment.key_span.identity();
             if let Some(reason) = reason {
                 let error = || {
@@ -52,18 +53,17 @@ impl Effects {
                         .key_span
                         .error(format!("`{}` does not apply: {reason}", assignment.target))
                 };
-                self.idle.entry(place).or_insert_with(error);
+                self.idle.entry(place).or_insert_with(|| (assignment.is_override(), error()));
             } else {
                 self.active.insert(place);
             }
         }
     }
 
-    /// The first setting that did nothing in any run, among the sources that are `wanted`.
-    pub fn first_idle(&self, wanted: impl Fn(usize) -> bool) -> Option<Error> {
-        let mut idle = self.idle.iter();
-        idle.find(|(place, _)| wanted(place.0) && !self.active.contains(place))
-            .map(|(_, error)| error.clone())
+    /// The first setting that did nothing in any run, among the overrides or else in the file.
+    pub fn first_idle(&self, of_overrides: bool) -> Option<Error> {
+        let mut idle = self.idle.iter().filter(|(place, _)| !self.active.contains(place));
+        idle.find(|(_, it)| it.0 == of_overrides).map(|(_, (_, error))| error.clone())
     }
 }
 
@@ -76,20 +76,35 @@ impl Survey {
                 grid.search.as_ref().map(|search| grid.search_range(search, row)).transpose()?;
             let ends = range.map_or(vec![None], |ends| ends.map(Some).to_vec());
             for (index, searched) in ends.into_iter().enumerate() {
-                grid.with_values(Point { row, searched }, |values| {
-                    let run = builder.build(values)?;
-                    effects.add(values);
+                grid.with_settings(Point { row, searched }, |settings| {
+                    let run = builder.build(settings, &Wanted::default())?;
+                    effects.add(settings);
                     survey.note_features(&run);
-                    if index == 0 { survey.count(&run, values) } else { Ok(()) }
+                    survey.note_names(settings);
+                    if index == 0 { survey.count(&run, settings) } else { Ok(()) }
                 })?;
             }
         }
-        survey.idle_setting = effects.first_idle(|source| source == grid.whole.identity().0);
-        effects.first_idle(|source| source != grid.whole.identity().0).map_or(Ok(survey), Err)
+        survey.idle_setting = effects.first_idle(false);
+        effects.first_idle(true).map_or(Ok(survey), Err)
     }
 
-    fn count(&mut self, run: &Run, values: &Values) -> Result<()> {
-        let top = values.top();
+    /// The names that the list's items have in any row.
+    pub fn item_names(&self, list: List) -> &[String] {
+        self.item_names.get(&list).map_or(&[], Vec::as_slice)
+    }
+
+    fn note_names(&mut self, settings: &RowSettings) {
+        for &list in List::ALL {
+            let Some(key) = list.rules().named_by else { continue };
+            for name in settings.items(list).filter_map(|item| Some(item.given(key)?.cell())) {
+                add_new(self.item_names.entry(list).or_default(), &name.to_string());
+            }
+        }
+    }
+
+    fn count(&mut self, run: &Run, settings: &RowSettings) -> Result<()> {
+        let top = settings.top();
         self.runs += run.repeats;
         if let Some(repeats) = top.assignment(Key::Repeats) {
             check_runs(self.runs as f64, &repeats.value_span)?;
@@ -120,16 +135,15 @@ impl Survey {
         for group in features.iter().flat_map(Feature::metrics).chain([&MetricGroup::Core]) {
             add_new(&mut self.groups, group);
         }
-        design.layers.iter().for_each(|layer| add_new(&mut self.layer_names, &layer.name));
         let warmup = match design.warmup {
-            Some(Length::Duration(end @ 1..)) => Some((Shading::WARMUP, 0, end)),
+            Some(Length::Duration(end @ 1..)) => Some((Shading::WARMUP.to_owned(), 0, end)),
             _ => None,
         };
-        let incidents = design.incidents.iter().map(|one| (one.kind.name(), one.start, one.end));
+        let incidents = design.incidents.iter().map(|one| (word(one.kind), one.start, one.end));
         for (label, start, end) in warmup.into_iter().chain(incidents) {
             let seconds = to_seconds(start)..to_seconds(end);
             if self.incidents.len() < limits::INCIDENTS {
-                add_new(&mut self.incidents, &Shading { label: label.to_owned(), seconds });
+                add_new(&mut self.incidents, &Shading { label, seconds });
             }
         }
         if let Requests::Workload(Workload { origin: Origin::Trace(trace), .. }) = requests {

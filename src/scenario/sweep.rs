@@ -1,8 +1,10 @@
 //! `[sweep]`: the axes, and the values along each.
 
+use serde::Deserialize;
+
 use super::assignment::{Assignment, Assignments};
-use super::settings::{Kind, Measure, Numeric, Raw, Value};
-use super::syntax::{Data, Field, Node, Span};
+use super::settings::{self, Kind, Measure, Numeric, Raw, SettingValue};
+use super::syntax::{Data, Field, Node, Placed, Scalar, Span};
 use super::target::Target;
 use super::vars::Vars;
 use crate::error::Result;
@@ -10,7 +12,22 @@ use crate::limits;
 use crate::table::round_to_digits;
 use crate::wording::grouped;
 
-const RANGE_FIELDS: [&str; 5] = ["from", "to", "step", "points", "scale"];
+#[derive(Deserialize)]
+#[serde(rename = "range", deny_unknown_fields)]
+struct SweptRange {
+    from: Option<Placed<Scalar>>,
+    to: Option<Placed<Scalar>>,
+    step: Option<Placed<Scalar>>,
+    points: Option<Placed<Scalar>>,
+    scale: Option<Spacing>,
+}
+
+#[derive(PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Spacing {
+    Linear,
+    Log,
+}
 
 pub struct Axis {
     pub target: Target,
@@ -25,25 +42,26 @@ pub fn read(
     file: &Assignments,
     vars: &dyn Fn(&Raw) -> Result<f64>,
 ) -> Result<Vec<Axis>> {
-    let mut reader = Reader { axes: Vec::new(), file, vars, runs: 1 };
+    let mut reader = AxisReader { axes: Vec::new(), file, vars, runs: 1 };
     reader.add_fields("", node.table()?)?;
     reader.axes.sort_by_key(|axis| axis.span.range.start);
     Ok(reader.axes)
 }
 
-struct Reader<'a> {
+struct AxisReader<'a> {
     axes: Vec<Axis>,
     file: &'a Assignments,
     vars: &'a dyn Fn(&Raw) -> Result<f64>,
     runs: usize,
 }
 
-impl Reader<'_> {
+impl AxisReader<'_> {
     fn add_fields(&mut self, prefix: &str, fields: &[Field]) -> Result<()> {
         for field in fields {
             let path = self.file.path_of(&format!("{prefix}{}", field.name));
-            let is_range =
-                |fields: &[Field]| fields.iter().any(|field| RANGE_FIELDS.contains(&&*field.name));
+            let is_range = |fields: &[Field]| {
+                fields.iter().any(|field| ["from", "to"].contains(&&*field.name))
+            };
             match (Target::at(&path), &field.node.data) {
                 (target, Data::Table(inner))
                     if Target::is_parent(&path) && !(target.is_some() && is_range(inner)) =>
@@ -91,29 +109,19 @@ impl Reader<'_> {
     }
 
     fn range(&self, node: &Node, numeric: Numeric) -> Result<Vec<f64>> {
-        let fields = node.table()?;
-        if let Some(field) = fields.iter().find(|field| !RANGE_FIELDS.contains(&&*field.name)) {
-            return Err(field
-                .span
-                .error(format!("a range has no `{}`", field.name))
-                .suggest(&field.name, RANGE_FIELDS));
-        }
-        let get = |name| fields.iter().find(|field| field.name == name).map(|field| &field.node);
-        let number = |node, numeric| (self.vars)(&Numeric { word: None, ..numeric }.parse(node)?);
-        let is_log = match get("scale") {
-            Some(scale) => matches!(
-                Kind::Choice(&["linear", "log"]).parse(scale)?,
-                Raw::Constant(Value::Word("log"))
-            ),
-            None => false,
-        };
+        let SweptRange { from, to, step, points, scale } = settings::read(node)?;
+        let [from, to, step, points] =
+            [from, to, step, points].map(|part| part.map(|part| part.node(&node.span.source)));
+        let number =
+            |node: &Node, numeric| (self.vars)(&Numeric { word: None, ..numeric }.parse(node)?);
+        let is_log = scale == Some(Spacing::Log);
         let shape = || {
             node.expected("`{ from, to, step }` or `{ from, to, points }`, the latter with an optional `scale = \"log\"`")
         };
-        let (from, to) = get("from").zip(get("to")).ok_or_else(shape)?;
-        let (from, to) = (number(from, numeric)?, number(to, numeric)?);
+        let (from, to) = from.zip(to).ok_or_else(shape)?;
+        let (from, to) = (number(&from, numeric)?, number(&to, numeric)?);
 
-        let (gaps, gap) = match (get("step"), get("points")) {
+        let (gaps, gap) = match (&step, &points) {
             (Some(step_node), None) if !is_log => {
                 let measure = if numeric.is_whole() { Measure::Any } else { numeric.measure };
                 let step = number(step_node, Numeric::new(measure, f64::MIN, f64::MAX))?;
@@ -173,7 +181,7 @@ fn refuse_commas_in_numbers(items: &[Node]) -> Result<()> {
 pub fn single(target: &Target, number: f64, key_span: &Span, value_span: &Span) -> Assignments {
     let assignment = Assignment {
         target: target.clone(),
-        raw: Raw::Constant(Value::Number(number)),
+        raw: Raw::Constant(SettingValue::Number(number)),
         key_span: key_span.clone(),
         value_span: value_span.clone(),
     };

@@ -1,54 +1,27 @@
-//! What a dotted path names: a setting, a setting of one incident or layer, or a var.
+//! What a dotted path names: a setting, a setting of one item of a list, or a var.
 
 use std::fmt;
 
-use super::settings::{Key, Kind, Numeric};
+use super::settings::{Key, Kind, List, Numeric, all_settings};
 use super::syntax::Span;
 use crate::error::{Error, nearest};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    Setting(Key, Item),
+    Setting(Key, Option<(List, ItemName)>),
     Var(String),
 }
 
-/// Which `[[incident]]` or `[[layer]]`. A layer also has every `[cache]` setting.
+/// Which item of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Item {
-    None,
+pub enum ItemName {
     /// From 1.
     Number(usize),
     Named(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum List {
-    Incidents,
-    Layers,
-}
-
-impl List {
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::Incidents, Self::Layers].into_iter().find(|list| list.name() == name)
-    }
-
-    pub fn name(self) -> &'static str {
-        ["incident", "layer"][self as usize]
-    }
-
-    /// The list whose items may have this setting.
-    pub fn of(key: Key) -> Option<Self> {
-        Self::named(if key.section() == "cache" { "layer" } else { key.section() })
-    }
-
-    fn keys(self) -> impl Iterator<Item = Key> {
-        Key::all().filter(move |&key| Self::of(key) == Some(self))
-    }
-}
-
-/// The settings that stand at a plain path.
-fn plain_keys() -> impl Iterator<Item = Key> {
-    Key::all().filter(|key| key.is_per_run() && List::named(key.section()).is_none())
+fn is_under(path: &str, parent: &str) -> bool {
+    path.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
 }
 
 impl Target {
@@ -58,33 +31,33 @@ impl Target {
             return Some(Self::Var(rest.to_owned()));
         }
         let Some(list) = List::named(section) else {
-            return plain_keys()
-                .find(|key| key.path() == path)
-                .map(|key| Self::Setting(key, Item::None));
+            return Key::at(path).map(|key| Self::Setting(key, None));
         };
-        let (item, name) = rest.rsplit_once('.')?;
-        let item = item.parse().map_or_else(|_| Item::Named(item.to_owned()), Item::Number);
-        list.keys().find(|key| key.name() == name).map(|key| Self::Setting(key, item))
+        // An item's name may have dots too, so the longest setting that fits decides.
+        let with_item = |(key, name)| Some((key, rest.strip_suffix(name)?.strip_suffix('.')?));
+        let (key, item) = list.keys().filter_map(with_item).min_by_key(|(_, item)| item.len())?;
+        let item = item.parse().map_or_else(|_| ItemName::Named(item.to_owned()), ItemName::Number);
+        Some(Self::Setting(key, Some((list, item))))
     }
 
     pub fn paths() -> Vec<&'static str> {
-        plain_keys().map(Key::path).collect()
+        Key::at_top().map(Key::path).collect()
     }
 
     /// Whether settings stand under `path`.
     pub fn is_parent(path: &str) -> bool {
-        let is_under =
-            |known: &str| known.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'));
-        let (section, item) = path.split_once('.').unwrap_or((path, ""));
-        let is_item =
-            List::named(section).is_some() && !item.contains('.') && Key::at(path).is_none();
-        path == "vars" || is_item || plain_keys().map(Key::path).any(is_under)
+        let (section, rest) = path.split_once('.').unwrap_or((path, ""));
+        match (List::named(section), rest.split_once('.')) {
+            (Some(list), Some((_, inner))) => list.keys().any(|(_, name)| is_under(name, inner)),
+            (Some(_), None) => Key::at(path).is_none(),
+            (None, _) => path == "vars" || Key::all().any(|key| is_under(key.path(), path)),
+        }
     }
 
     /// The error for a path that names nothing. `others` are more names that could stand there.
     pub fn unknown(path: &str, span: &Span, others: &[&str]) -> Error {
         let error = span.error(format!("unknown setting `{path}`"));
-        if Key::at(path).is_some_and(|key| !key.is_per_run()) {
+        if Key::at(path).is_none() && all_settings().any(|setting| setting.path == path) {
             return span
                 .error(format!("`{path}` belongs to the whole scenario, and cannot be set here"));
         }
@@ -93,14 +66,15 @@ impl Target {
             Some(_) if !parent.contains('.') => {
                 error.help(format!("say which one, as in `{parent}.1.{name}`"))
             }
-            Some(list) => error.suggest(name, list.keys().map(Key::name)),
+            Some(list) => error.suggest(name, list.keys().map(|(_, name)| name)),
             None => {
                 let paths = Self::paths();
                 let prefix = format!("{parent}.");
                 let siblings: Vec<_> =
                     paths.iter().filter_map(|known| known.strip_prefix(&prefix)).collect();
                 if siblings.is_empty() {
-                    let sections: Vec<_> = plain_keys().map(Key::section).collect();
+                    let sections: Vec<_> =
+                        Key::at_top().map(|key| key.setting().section()).collect();
                     return error.suggest_near(path, &[others, &sections, &paths].concat());
                 }
                 // A shared section would make any two of its paths look alike, so compare names.
@@ -148,15 +122,20 @@ impl Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let list = |key| List::of(key).map_or("", List::name);
         match self {
             Self::Var(name) => write!(formatter, "vars.{name}"),
-            Self::Setting(key, Item::None) => formatter.write_str(key.path()),
-            Self::Setting(key, Item::Number(item)) => {
-                write!(formatter, "{}.{item}.{}", list(*key), key.name())
-            }
-            Self::Setting(key, Item::Named(item)) => {
-                write!(formatter, "{}.{item}.{}", list(*key), key.name())
+            Self::Setting(key, None) => formatter.write_str(key.path()),
+            Self::Setting(key, Some((list, item))) => {
+                let item: &dyn fmt::Display = match item {
+                    ItemName::Number(number) => number,
+                    ItemName::Named(name) => name,
+                };
+                write!(
+                    formatter,
+                    "{}.{item}.{}",
+                    list.name(),
+                    list.spelling(*key).unwrap_or_default()
+                )
             }
         }
     }

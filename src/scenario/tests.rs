@@ -2,19 +2,26 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde::de::DeserializeOwned;
 
-use super::settings::Key;
+use super::settings::{Kind, all_settings, is_repeated, kind_of};
 use super::{Scenario, StepColumn};
 use crate::metrics::{METRICS, MetricGroup};
+
+/// Every value of a choice.
+pub fn variants<T: DeserializeOwned>() -> Vec<T> {
+    let Kind::Choice(words) = kind_of::<T>() else { panic!("this type is no choice") };
+    words.iter().map(|&word| serde_json::from_value(word.into()).unwrap()).collect()
+}
 
 fn settings_tables() -> String {
     let mut text = String::new();
     let mut section = None;
-    for key in Key::all() {
-        if section.replace(key.section()) != Some(key.section()) {
-            let heading = match key.section() {
+    for setting in all_settings() {
+        if section.replace(setting.section()) != Some(setting.section()) {
+            let heading = match setting.section() {
                 "" => "Top level".to_owned(),
-                name @ ("incident" | "layer" | "case" | "expect" | "chart" | "step") => {
+                name if is_repeated(name) => {
                     format!("`[[{name}]]`")
                 }
                 name => format!("`[{name}]`"),
@@ -23,14 +30,14 @@ fn settings_tables() -> String {
                 "\n### {heading}\n\n| setting | default | meaning | takes |\n|---|---|---|---|\n"
             );
         }
-        let setting = key.setting();
         let default = setting
             .default
-            .map(|default| format!("`{}`", default.replace('\'', "\"")))
+            .as_ref()
+            .map(|(default, _)| format!("`{}`", default.replace('\'', "\"")))
             .unwrap_or_default();
         text += &format!(
             "| `{}` | {default} | {} | {} |\n",
-            key.name(),
+            setting.name(),
             setting.meaning,
             setting.kind.describe()
         );
@@ -119,16 +126,18 @@ fn lines() -> impl Strategy<Value = String> {
         "2020-01-01",
     ];
     let setting = (
-        prop::sample::select(Key::all().collect::<Vec<_>>()),
+        prop::sample::select(
+            all_settings().map(|it| (it.section(), it.name(), it.path)).collect::<Vec<_>>(),
+        ),
         prop::sample::select(values.to_vec()),
     );
-    (setting, 0..4).prop_map(|((key, value), place)| match (place, key.section()) {
+    (setting, 0..4).prop_map(|(((section, name, path), value), place)| match (place, section) {
         (_, list @ ("incident" | "layer" | "expect" | "chart" | "step")) => {
-            format!("{list} = [{{ {} = {value} }}]", key.name())
+            format!("{list} = [{{ {name} = {value} }}]")
         }
-        (0, _) => format!("sweep.'{}' = [{value}]", key.path()),
-        (1, _) => format!("case = [{{ name = 'a', {} = {value} }}]", key.path()),
-        _ => format!("{} = {value}", key.path()),
+        (0, _) => format!("sweep.'{path}' = [{value}]"),
+        (1, _) => format!("case = [{{ name = 'a', {path} = {value} }}]"),
+        _ => format!("{path} = {value}"),
     })
 }
 

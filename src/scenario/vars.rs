@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assignment::Assignment;
-use super::settings::{Formula, Raw, Value};
+use super::settings::{Formula, Raw, SettingValue};
 use super::target::Target;
 use crate::error::{Error, Result};
 use crate::table::Cell;
@@ -68,7 +68,7 @@ impl<'a> Vars<'a> {
         self.values.get(bare(name)).copied()
     }
 
-    pub fn evaluate(&self, raw: &Raw) -> Result<Value> {
+    pub fn evaluate(&self, raw: &Raw) -> Result<SettingValue> {
         let (formula, numeric) = match raw {
             Raw::Constant(value) => return Ok(value.clone()),
             Raw::Formula(formula, numeric) => (formula, numeric),
@@ -86,7 +86,7 @@ impl<'a> Vars<'a> {
                 .help("look for a division by zero")
         };
         let number = formula.expr.evaluate(&value_of).number().ok_or_else(undefined)?;
-        numeric.check(number, &formula.span).map(Value::Number)
+        numeric.check(number, &formula.span).map(SettingValue::Number)
     }
 
     /// For a value that cannot be a word.

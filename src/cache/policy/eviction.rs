@@ -25,38 +25,3 @@ impl Eviction {
         matches!(self, Self::RedisLru | Self::RedisLfu)
     }
 }
-impl Eviction {
-    pub const NAMES: &[&str] = &[
-        "lru",
-        "fifo",
-        "clock",
-        "random",
-        "lfu",
-        "sieve",
-        "s3-fifo",
-        "arc",
-        "w-tinylfu",
-        "redis-lru",
-        "redis-lfu",
-        "optimal",
-    ];
-    pub const ALL: &[Self] = &[
-        Self::Lru,
-        Self::Fifo,
-        Self::Clock,
-        Self::Random,
-        Self::Lfu,
-        Self::Sieve,
-        Self::S3Fifo,
-        Self::Arc,
-        Self::WTinylfu,
-        Self::RedisLru,
-        Self::RedisLfu,
-        Self::Optimal,
-    ];
-}
-impl Default for Eviction {
-    fn default() -> Self {
-        Self::Lru
-    }
-}

@@ -4,52 +4,55 @@ use super::trace::{CSV_KEYS, OTHER_TRACE_KEYS};
 use crate::design::{Incident, IncidentKind};
 use crate::error::Result;
 use crate::limits;
-use crate::scenario::settings::Key;
-use crate::scenario::values::View;
+use crate::scenario::row_settings::Scoped;
+use crate::scenario::settings::{Key, Lookup, WorkloadKind, WriteKeys};
 use crate::time::{LONGEST, LONGEST_YEARS, Nanos, from_seconds, to_seconds};
+use crate::wording::word;
 use crate::workload::{Arrivals, GeneratedConfig, Length, Popularity, Spike};
 
-pub fn config(top: View, kind: &str, incidents: &[Incident]) -> Result<GeneratedConfig> {
-    let required = |key: Key| {
-        let missing =
-            || top.error(Key::WorkloadKind, format!("a `{kind}` workload needs `{}`", key.name()));
-        top.count(key).ok_or_else(|| missing().help(key.setting().meaning))
+pub fn config(top: Scoped, kind: WorkloadKind, incidents: &[Incident]) -> Result<GeneratedConfig> {
+    let required = |key: Key, count: Option<u64>| {
+        count.ok_or_else(|| {
+            let message = format!("a `{}` workload needs `{}`", word(kind), key.setting().name());
+            top.error(Key::WorkloadKind, message).help(key.setting().meaning)
+        })
     };
     let popularity = match kind {
-        "zipf" => Popularity::Zipf { skew: top.number(Key::Skew).unwrap_or(1.0) },
-        "active-set" => Popularity::ActiveSet { reads_per_key: required(Key::ReadsEach)? },
-        "loop" => Popularity::Loop,
-        _ => Popularity::Uniform,
+        WorkloadKind::Zipf => Popularity::Zipf { skew: top.skew() },
+        WorkloadKind::Uniform => Popularity::Uniform,
+        WorkloadKind::Loop => Popularity::Loop,
+        WorkloadKind::ActiveSet => {
+            Popularity::ActiveSet { reads_per_key: required(Key::ReadsEach, top.reads_each())? }
+        }
+        WorkloadKind::Trace => unreachable!("a trace is not generated"),
     };
-    for (key, owner) in [(Key::Skew, "zipf"), (Key::ReadsEach, "active-set")] {
+    for (key, owner) in [(Key::Skew, WorkloadKind::Zipf), (Key::ReadsEach, WorkloadKind::ActiveSet)]
+    {
         if kind != owner && top.given(key).is_some() {
-            top.rule_out(
-                &[key],
-                &format!("it belongs to kind `{owner}`, and this workload is `{kind}`"),
-            );
+            let (owner, kind) = (word(owner), word(kind));
+            let reason = format!("it belongs to kind `{owner}`, and this workload is `{kind}`");
+            top.rule_out(&[key], &reason);
         }
     }
     for keys in [&CSV_KEYS[..], &OTHER_TRACE_KEYS] {
         top.rule_out(keys, "it belongs to kind `trace`");
     }
 
-    let read_rate = top.number(Key::ReadRate).unwrap_or_default();
-    let (write_ratio, write_rate) = match top.number(Key::WriteRate) {
+    let read_rate = top.read_rate().expect("only a trace has no default rate");
+    let (write_ratio, write_rate) = match top.write_rate() {
         Some(rate) => (rate / read_rate, rate),
-        None => {
-            top.number(Key::WriteRatio).map(|ratio| (ratio, ratio * read_rate)).unwrap_or_default()
-        }
+        None => (top.write_ratio(), top.write_ratio() * read_rate),
     };
     let spikes = incidents.iter().filter(|incident| incident.kind == IncidentKind::TrafficSpike);
     Ok(GeneratedConfig {
         popularity,
-        keys: required(Key::Keys)?,
-        arrivals: if top.is(Key::Arrivals, "even") { Arrivals::Even } else { Arrivals::Poisson },
+        keys: required(Key::Keys, top.keys())?,
+        arrivals: top.arrivals(),
         read_rate,
         write_rate,
         write_ratio,
-        uniform_writes: top.is(Key::WriteKeys, "uniform"),
-        write_overlap: top.number(Key::WriteOverlap).unwrap_or(1.0),
+        uniform_writes: top.write_keys() == WriteKeys::Uniform,
+        write_overlap: top.write_overlap(),
         spikes: spikes
             .map(|&Incident { start, end, factor, .. }| Spike { start, end, factor })
             .collect(),
@@ -57,7 +60,7 @@ pub fn config(top: View, kind: &str, incidents: &[Incident]) -> Result<Generated
 }
 
 /// About how many requests the run makes, and how long it lasts.
-pub fn size(top: View, config: &GeneratedConfig, length: Option<Length>) -> Result<(f64, Nanos)> {
+pub fn size(top: Scoped, config: &GeneratedConfig, length: Option<Length>) -> Result<(f64, Nanos)> {
     let (key, steady_seconds, seconds) = match length {
         Some(Length::Duration(duration)) => {
             (Key::Duration, config.steady_seconds(duration), to_seconds(duration))

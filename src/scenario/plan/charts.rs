@@ -1,27 +1,31 @@
 //! `[[chart]]`.
 
-use super::Planners;
+use std::sync::Arc;
+
+use super::planner::Planners;
 use crate::error::Result;
-use crate::scenario::settings::{Key, Section};
-use crate::scenario::syntax::Node;
+use crate::scenario::settings::{ChartSection, On};
+use crate::scenario::syntax::{Placed, Source};
 use crate::table::ChartRequest;
 
-pub fn read(node: &Node, planners: &mut Planners) -> Result<ChartRequest> {
-    let section = Section::read("chart", node)?;
-    let (planner, on_timeline) = planners.pick(&section, Key::ChartOn)?;
-    let mut column = |node: &Node| {
-        let name = node.text()?;
-        planner.require(name, &node.span).map(|_| name.to_owned())
+pub fn read(
+    section: &ChartSection,
+    source: &Arc<Source>,
+    planners: &mut Planners,
+) -> Result<ChartRequest> {
+    let ChartSection { title, x, y, series, on } = section;
+    let planner = planners.pick(section.on(), on.as_ref().map(|on| on.span(source)))?;
+    let mut column = |name: &Placed<String>| {
+        planner.require(&name.0, &name.span(source)).map(|_| name.0.clone())
     };
-    let y = section.require(Key::ChartY)?;
-    if y.one_or_many().is_empty() {
-        return Err(y.span.error("a chart needs at least one column to draw"));
+    if y.0.is_empty() {
+        return Err(y.span(source).error("a chart needs at least one column to draw"));
     }
     Ok(ChartRequest {
-        title: section.text(Key::ChartTitle)?.map(String::from),
-        on_timeline,
-        x: section.get(Key::ChartX).map(&mut column).transpose()?,
-        y: y.one_or_many().iter().map(&mut column).collect::<Result<_>>()?,
-        series: section.get(Key::ChartSeries).map(&mut column).transpose()?,
+        title: title.clone(),
+        on_timeline: section.on() == On::Timeline,
+        x: x.as_ref().map(&mut column).transpose()?,
+        y: y.0.iter().map(&mut column).collect::<Result<_>>()?,
+        series: series.as_ref().map(&mut column).transpose()?,
     })
 }

@@ -1,12 +1,14 @@
 //! `[[expect]]`, and the `expect` of a step.
 
-use super::planner::Planner;
-use super::{Bound, Planners};
+use std::sync::Arc;
+
+use super::columns::Bound;
+use super::planner::{Planner, Planners};
 use crate::error::Result;
 use crate::scenario::build::Steps;
 use crate::scenario::grid::Grid;
-use crate::scenario::settings::{Formula, Key, Numeric, Raw, Section};
-use crate::scenario::syntax::{Data, Field, Node, Span};
+use crate::scenario::settings::{ExpectSection, Formula, Numeric, On, Raw};
+use crate::scenario::syntax::{Data, Field, Placed, Source, Span};
 use crate::table::{Cell, Unit};
 
 pub struct Check {
@@ -41,15 +43,19 @@ impl Check {
     }
 }
 
-pub fn read(node: &Node, grid: &Grid, planners: &mut Planners) -> Result<Check> {
-    let section = Section::read("expect", node)?;
-    let (planner, on_timeline) = planners.pick(&section, Key::ExpectOn)?;
-    let that = planner.bind_condition(&Formula::parse(section.require(Key::That)?)?)?;
-    let when = section
-        .get(Key::When)
-        .map(|node| planner.bind_condition(&Formula::parse(node)?))
-        .transpose()?;
-    let case = section.get(Key::ExpectCase).map(|node| grid.case_named(node)).transpose()?;
+pub fn read(
+    section: &ExpectSection,
+    source: &Arc<Source>,
+    grid: &Grid,
+    planners: &mut Planners,
+) -> Result<Check> {
+    let ExpectSection { that, case, when, on } = section;
+    let on_timeline = section.on() == On::Timeline;
+    let planner = planners.pick(section.on(), on.as_ref().map(|on| on.span(source)))?;
+    let mut condition =
+        |text: &Placed<String>| planner.bind_condition(&Formula::parse(&text.node(source))?);
+    let (that, when) = (condition(that)?, when.as_ref().map(condition).transpose()?);
+    let case = case.as_ref().map(|name| grid.case_named(&name.node(source))).transpose()?;
 
     let mut claim = that.formula.text.clone();
     claim.extend(case.map(|case| format!(" in case \"{}\"", grid.cases[case].name)));
@@ -68,9 +74,7 @@ pub fn read(node: &Node, grid: &Grid, planners: &mut Planners) -> Result<Check> 
 pub fn of_steps(steps: Option<&Steps>, planner: &mut Planner) -> Result<Vec<Check>> {
     let mut checks = Vec::new();
     for (step, written) in steps.iter().flat_map(|steps| steps.0.iter().enumerate()) {
-        for Field { name, span, node } in
-            written.expect.as_ref().map_or(Ok(&[][..]), Node::table)?
-        {
+        for Field { name, span, node } in &written.expect {
             let column = planner.require(name, span)?;
             let unit = planner.plan.columns[column].unit;
             let is_text = ["label", "key", "value"].contains(&name.as_str());

@@ -1,7 +1,7 @@
 //! The columns of one table, and where each gets its cells.
 
-use super::StepColumn;
-use crate::metrics::{METRICS, MetricGroup, MetricId};
+use super::step_columns::StepColumn;
+use crate::metrics::{METRICS, MetricGroup, MetricName};
 use crate::scenario::settings::Formula;
 use crate::scenario::target::Target;
 use crate::table::{Cell, Column, Role, Unit};
@@ -33,29 +33,11 @@ pub enum Content {
     Derived(Bound),
 }
 
-#[derive(Clone, PartialEq)]
-pub enum MetricName {
-    Listed(usize),
-    /// By name, since cases may have different layers.
-    LayerHits(String),
-}
-
 /// An expression, and the column of each of its names.
 #[derive(Clone)]
 pub struct Bound {
     pub formula: Formula,
     pub columns: Vec<usize>,
-}
-
-impl MetricName {
-    pub fn id(&self, layer_names: &[String]) -> Option<MetricId> {
-        match self {
-            Self::Listed(index) => Some(MetricId::Listed(*index)),
-            Self::LayerHits(name) => {
-                layer_names.iter().position(|known| known == name).map(MetricId::LayerHits)
-            }
-        }
-    }
 }
 
 impl Bound {

@@ -22,8 +22,8 @@ pub fn meaning_of(text: &str, column: &Planned, grid: &Grid, span: &Span) -> Res
             (_, Ok(Raw::Formula(..))) => Err(not_a_number()),
             (_, Err(error)) => Err(error.about(target)),
         },
-        Content::Step(step) if !step.words().is_empty() => {
-            let word = Kind::Choice(step.words()).parse(&node)?;
+        Content::Step(step) if let Some(words) = step.words() => {
+            let word = words.parse(&node)?;
             Ok(if let Raw::Constant(word) = word { word.cell() } else { text.into() })
         }
         _ if column.unit == Unit::Plain => Ok(text.into()),

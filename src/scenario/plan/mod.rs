@@ -9,21 +9,25 @@ mod planner;
 mod step_columns;
 mod vocabulary;
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
 pub use checks::{Check, Test};
-pub use columns::{Bound, Content, MetricName, TablePlan};
-pub use step_columns::StepColumn;
+pub use columns::{Bound, Content, TablePlan};
+pub use step_columns::{StepColumn, StepKind};
 
 use super::build::Steps;
 use super::document::Document;
 use super::grid::Grid;
-use super::settings::{Formula, Key, Section, Value};
+use super::settings::{Formula, TableSection};
 use super::survey::Survey;
-use super::syntax::{Field, Node};
+use super::syntax::{Placed, Source};
 use crate::error::Result;
 use crate::limits;
 use crate::table::ChartRequest;
 use crate::wording::grouped;
-use planner::Planner;
+use planner::{Planner, Planners};
 use vocabulary::{Derived, Rows, Vocabulary};
 
 pub struct Plan {
@@ -36,27 +40,6 @@ pub struct Plan {
     pub charts: Vec<ChartRequest>,
 }
 
-/// The two tables that an expectation or a chart may be about.
-struct Planners<'a> {
-    table: Planner<'a>,
-    timeline: Option<Planner<'a>>,
-}
-
-impl<'a> Planners<'a> {
-    /// The planner that the section's `on` picks, and whether it is the timeline's.
-    fn pick(&mut self, section: &Section, on: Key) -> Result<(&mut Planner<'a>, bool)> {
-        if !section.is(on, &Value::Word("timeline"))? {
-            return Ok((&mut self.table, false));
-        }
-        let span = &section.require(on)?.span;
-        let missing = || {
-            span.error("this scenario has no timeline")
-                .help("add `[timeline]` with `every = \"10s\"`")
-        };
-        Ok((self.timeline.as_mut().ok_or_else(missing)?, true))
-    }
-}
-
 impl Plan {
     pub fn read(
         document: &Document,
@@ -64,22 +47,25 @@ impl Plan {
         survey: &Survey,
         steps: Option<&Steps>,
     ) -> Result<Self> {
-        let section = document.get("table").map(|node| Section::read("table", node)).transpose()?;
-        let setting = |key| section.as_ref().and_then(|section| section.get(key));
-        let baseline = setting(Key::Baseline).map(|node| grid.case_named(node)).transpose()?;
+        let (source, section) = (&document.source, document.section::<TableSection>()?);
+        let none = TableSection { columns: None, derived: None, baseline: None };
+        let TableSection { columns, derived, baseline } =
+            section.as_ref().map_or(&none, |it| &it.0);
+        let baseline =
+            baseline.as_ref().map(|name| grid.case_named(&name.node(source))).transpose()?;
         let vocabulary = Vocabulary {
             grid,
             survey,
             vars: grid.vars(),
-            derived: setting(Key::Derived).map_or(Ok(Vec::new()), read_derived)?,
+            derived: derived.as_ref().map_or(Ok(Vec::new()), |all| read_derived(all, source))?,
             has_baseline: baseline.is_some(),
         };
 
         let mut table =
             Planner::new(&vocabulary, if steps.is_some() { Rows::Steps } else { Rows::Runs })?;
         table.add_derived()?;
-        if let Some(columns) = setting(Key::Columns) {
-            table.pick(columns)?;
+        if let Some(columns) = columns {
+            table.pick(columns, source)?;
         }
         let such_that = grid
             .search
@@ -95,14 +81,12 @@ impl Plan {
 
         let mut planners = Planners { table, timeline };
         let mut checks = checks::of_steps(steps, &mut planners.table)?;
-        for node in document.tables("expect")? {
-            checks.push(checks::read(node, grid, &mut planners)?);
+        for section in document.sections()? {
+            checks.push(checks::read(&section.0, source, grid, &mut planners)?);
         }
-        let charts = document
-            .tables("chart")?
-            .iter()
-            .map(|node| charts::read(node, &mut planners))
-            .collect::<Result<_>>()?;
+        let sections = document.sections()?;
+        let charts = sections.iter().map(|section| charts::read(&section.0, source, &mut planners));
+        let charts = charts.collect::<Result<_>>()?;
 
         let (table, timeline) = (planners.table.finish(), planners.timeline.map(Planner::finish));
         let widest =
@@ -113,7 +97,7 @@ impl Plan {
                 grouped(limits::CELLS as u64)
             );
             return Err(section
-                .map_or(document.subject(), |table| table.span)
+                .map_or(document.subject(), |table| table.span(source))
                 .error(message)
                 .help("make fewer rows or columns"));
         }
@@ -135,19 +119,17 @@ impl Plan {
     }
 }
 
-fn read_derived(node: &Node) -> Result<Vec<Derived>> {
-    let fields = node.table()?;
-    if let Some(extra) = fields.get(limits::DERIVED_COLUMNS) {
-        return Err(extra
-            .span
-            .error(format!("a table may have {} derived columns", limits::DERIVED_COLUMNS)));
+fn read_derived(
+    all: &IndexMap<Placed<String>, Placed<String>>,
+    source: &Arc<Source>,
+) -> Result<Vec<Derived>> {
+    if let Some((extra, _)) = all.get_index(limits::DERIVED_COLUMNS) {
+        let message = format!("a table may have {} derived columns", limits::DERIVED_COLUMNS);
+        return Err(extra.span(source).error(message));
     }
-    let derived = |field: &Field| {
-        Ok(Derived {
-            name: field.name.clone(),
-            span: field.span.clone(),
-            formula: Formula::parse(&field.node)?,
-        })
+    let derived = |(name, formula): (&Placed<String>, &Placed<String>)| {
+        let formula = Formula::parse(&formula.node(source))?;
+        Ok(Derived { name: name.0.clone(), span: name.span(source), formula })
     };
-    fields.iter().map(derived).collect()
+    all.iter().map(derived).collect()
 }

@@ -1,13 +1,15 @@
 //! Gathers the columns of one table. A name that an expression needs and the user did not ask to
 //! see becomes a hidden column.
 
+use std::sync::Arc;
+
 use super::columns::{Bound, Content, Planned, TablePlan, planned};
 use super::comparisons::{is_numeric, meaning_of};
 use super::vocabulary::{Derived, Rows, Vocabulary};
 use crate::error::Result;
 use crate::metrics::{METRICS, MetricGroup};
-use crate::scenario::settings::Formula;
-use crate::scenario::syntax::{Node, Span};
+use crate::scenario::settings::{Formula, On};
+use crate::scenario::syntax::{Placed, Source, Span};
 use crate::scenario::target::Target;
 use crate::table::{Role, Unit};
 
@@ -53,21 +55,21 @@ impl<'a> Planner<'a> {
     }
 
     /// Shows the columns of `table.columns` instead, and those of any `--set`.
-    pub fn pick(&mut self, list: &Node) -> Result<()> {
+    pub fn pick(&mut self, list: &Placed<Vec<Placed<String>>>, source: &Arc<Source>) -> Result<()> {
         let by_default = std::mem::take(&mut self.plan.shown);
-        for node in list.one_or_many() {
-            let index = self.require(node.text()?, &node.span)?;
+        for name in &list.0 {
+            let index = self.require(&name.0, &name.span(source))?;
             if self.plan.shown.contains(&index) {
-                return Err(node.span.error("this column is listed twice"));
+                return Err(name.span(source).error("this column is listed twice"));
             }
             self.plan.shown.push(index);
         }
         if self.plan.shown.is_empty() {
-            return Err(list.span.error("a table needs at least one column"));
+            return Err(list.span(source).error("a table needs at least one column"));
         }
         for set in &self.vocabulary.grid.overrides {
             if by_default.iter().any(|&index| self.plan.columns[index].name == set.path) {
-                self.show(&set.path, &list.span)?;
+                self.show(&set.path, &list.span(source))?;
             }
         }
         self.plan.picked = true;
@@ -184,5 +186,26 @@ impl<'a> Planner<'a> {
         let bound = self.bind(formula)?;
         self.resolving.pop();
         Ok(planned(name, Role::Derived, Unit::Plain, &formula.text, Content::Derived(bound)))
+    }
+}
+
+/// The two tables that an expectation or a chart may be about.
+pub struct Planners<'a> {
+    pub table: Planner<'a>,
+    pub timeline: Option<Planner<'a>>,
+}
+
+impl<'a> Planners<'a> {
+    /// `written` is where the section says `on`, if it does.
+    pub fn pick(&mut self, on: On, written: Option<Span>) -> Result<&mut Planner<'a>> {
+        match (on, &mut self.timeline) {
+            (On::Table, _) => Ok(&mut self.table),
+            (On::Timeline, Some(timeline)) => Ok(timeline),
+            (On::Timeline, None) => {
+                let span = written.as_ref().unwrap_or(&self.table.vocabulary.grid.whole);
+                let error = span.error("this scenario has no timeline");
+                Err(error.help("add `[timeline]` with `every = \"10s\"`"))
+            }
+        }
     }
 }

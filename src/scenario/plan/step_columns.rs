@@ -1,6 +1,19 @@
 //! The columns of a walk-through.
 
+use serde::{Deserialize, Serialize};
+
+use crate::events::{Compute, Found};
+use crate::scenario::settings::{Kind, kind_of};
 use crate::table::Unit;
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepKind {
+    Read,
+    Write,
+    Invalidate,
+    Advance,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepColumn {
@@ -21,13 +34,13 @@ pub enum StepColumn {
 }
 
 impl StepColumn {
-    /// The words that it can hold, if they are few. They stand in the order of the engine's variants.
-    pub fn words(self) -> &'static [&'static str] {
+    /// The words that it can hold, if they are few.
+    pub fn words(self) -> Option<Kind> {
         match self {
-            Self::Action => &["read", "write", "invalidate", "advance"],
-            Self::Outcome => &["hit", "miss", "expired", "fault"],
-            Self::Compute | Self::Current => &["ran", "deferred", "skipped", "unbound"],
-            _ => &[],
+            Self::Action => Some(kind_of::<StepKind>()),
+            Self::Outcome => Some(kind_of::<Found>()),
+            Self::Compute | Self::Current => Some(kind_of::<Compute>()),
+            _ => None,
         }
     }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::StepColumn;
-use super::columns::{Content, MetricName, Planned, planned};
+use super::columns::{Content, Planned, planned};
+use super::step_columns::StepColumn;
 use crate::error::Error;
-use crate::metrics::{METRICS, MetricGroup};
+use crate::metrics::{METRICS, MetricGroup, MetricName};
 use crate::scenario::grid::Grid;
-use crate::scenario::settings::{Formula, Key};
+use crate::scenario::settings::{Formula, Key, List};
 use crate::scenario::survey::Survey;
 use crate::scenario::syntax::Span;
-use crate::scenario::target::{Item, Target};
+use crate::scenario::target::{ItemName, Target};
 use crate::table::{Role, Unit};
 
 pub struct Derived {
@@ -51,7 +51,7 @@ impl Vocabulary<'_> {
         if rows == Rows::Steps {
             let is_default = |column| {
                 column != StepColumn::Current
-                    && (column != StepColumn::Layer || !survey.layer_names.is_empty())
+                    && (column != StepColumn::Layer || !survey.item_names(List::Layers).is_empty())
             };
             names.extend(
                 StepColumn::ALL
@@ -72,7 +72,7 @@ impl Vocabulary<'_> {
             let before_cache_hits = metrics.len() - usize::from(is_default(MetricGroup::Layers));
             metrics.splice(
                 before_cache_hits..before_cache_hits,
-                survey.layer_names.iter().map(|name| format!("{name}_hits")),
+                survey.item_names(List::Layers).iter().map(|name| format!("{name}_hits")),
             );
             names.extend((rows == Rows::Windows).then(|| "time_s".to_owned()));
             names.extend(metrics.iter().cloned());
@@ -127,7 +127,7 @@ impl Vocabulary<'_> {
         let typed = name.strip_suffix("_hits")?;
         let layer = self
             .survey
-            .layer_names
+            .item_names(List::Layers)
             .iter()
             .find(|layer| *layer == typed || layer.replace(['-', ' '], "_") == typed)?;
         let content = Content::Metric(MetricName::LayerHits(layer.clone()));
@@ -145,7 +145,9 @@ impl Vocabulary<'_> {
         let target = Target::at(name).unwrap_or_else(|| Target::Var(name.to_owned()));
         let meaning = match &target {
             Target::Var(var) => vars.contains(var.as_str()).then_some("a var of the scenario")?,
-            Target::Setting(_, Item::Named(layer)) if !survey.layer_names.contains(layer) => {
+            Target::Setting(_, Some((list, ItemName::Named(item))))
+                if !survey.item_names(*list).contains(item) =>
+            {
                 return None;
             }
             Target::Setting(key, _) => key.setting().meaning,

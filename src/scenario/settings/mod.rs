@@ -1,15 +1,31 @@
 //! What a scenario file may say: each setting's name, type, range and default.
 
-mod declared;
+mod choices;
 mod formula;
+mod from_node;
 mod kind;
+mod lists;
 mod number;
+mod per_run;
+mod probe;
 mod schema;
-mod section;
+mod sections;
+mod setting;
+mod value;
 
-pub use declared::Key;
+pub use choices::{On, Rng, TtlFrom, WorkloadKind, WriteKeys};
 pub use formula::Formula;
-pub use kind::{Kind, Raw, Value};
-pub use number::{Measure, Numeric};
+pub use from_node::read;
+pub use kind::Kind;
+pub use lists::List;
+pub use number::{Measure, Numeric, Raw};
+pub use per_run::{Key, Lookup};
+pub use probe::kind_of;
+#[cfg(test)]
+pub use schema::is_repeated;
 pub use schema::schema;
-pub use section::Section;
+pub use sections::{
+    CaseSection, ChartSection, ExpectSection, Heading, SearchSection, Section, StepSection,
+    TableSection, all_settings,
+};
+pub use value::SettingValue;

@@ -2,11 +2,12 @@
 
 use bytesize::ByteSize;
 
-use super::{Formula, Raw, Value};
+use super::formula::Formula;
+use super::value::SettingValue;
 use crate::error::Result;
 use crate::scenario::syntax::{Data, Node, Span};
 use crate::table::{Cell, Unit};
-use crate::time::LONGEST_YEARS;
+use crate::time::{LONGEST, LONGEST_YEARS, SECOND};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -31,7 +32,21 @@ pub struct Numeric {
     pub word: Option<&'static str>,
 }
 
+/// A value as written, before the vars are known.
+#[derive(Clone, Debug)]
+pub enum Raw {
+    Constant(SettingValue),
+    Formula(Formula, Numeric),
+}
+
+impl Raw {
+    pub fn formula(&self) -> Option<&Formula> {
+        if let Self::Formula(formula, _) = self { Some(formula) } else { None }
+    }
+}
+
 impl Numeric {
+    pub const DURATION: Self = Self::new(Measure::Duration, 0.0, (LONGEST / SECOND) as f64);
     pub const VAR: Self = Self::new(Measure::Any, f64::MIN, f64::MAX);
 
     pub const fn new(measure: Measure, least: f64, most: f64) -> Self {
@@ -89,7 +104,7 @@ impl Numeric {
             Data::Number(number) => (node.span.text(), *number),
             Data::Text(text) => match (text.trim(), self.word) {
                 (text, Some(word)) if text.eq_ignore_ascii_case(word) => {
-                    return Ok(Raw::Constant(Value::Word(word)));
+                    return Ok(Raw::Constant(SettingValue::Word(word)));
                 }
                 (text, _) => match self.quantity(text, node)? {
                     Some(number) => (text, number),
@@ -110,7 +125,7 @@ impl Numeric {
             let error = node.span.error(format!("`{text}` could be {number} or {number}000"));
             return Err(error.help("write it without the dot, as in 10_000"));
         }
-        Ok(Raw::Constant(Value::Number(self.check(number, &node.span)?)))
+        Ok(Raw::Constant(SettingValue::Number(self.check(number, &node.span)?)))
     }
 
     /// Rounds a count or a size, and refuses what is out of range.

@@ -6,9 +6,21 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Key, Kind, Measure, Value};
+use super::kind::Kind;
+use super::lists::List;
+use super::number::Measure;
+use super::per_run::Key;
+use super::sections::{CaseSection, Section, all_settings};
+use super::setting::Setting;
+use super::value::SettingValue;
 
-const LISTS: [&str; 6] = ["incident", "layer", "case", "expect", "chart", "step"];
+/// A setting, and its path from the object that holds it.
+type Member = (&'static str, &'static Setting);
+
+/// Whether the section is written `[[name]]`.
+pub fn is_repeated(section: &str) -> bool {
+    List::named(section).is_some() || ["case", "expect", "chart", "step"].contains(&section)
+}
 
 /// An object that has only the named properties, or those that match a pattern.
 #[derive(Default, Serialize)]
@@ -17,17 +29,18 @@ struct Object {
     r#type: &'static str,
     properties: BTreeMap<String, Json>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pattern_properties: BTreeMap<&'static str, Json>,
+    pattern_properties: BTreeMap<String, Json>,
     additional_properties: bool,
 }
 
-/// The schema as JSON text.
+/// The JSON Schema of a scenario file, as text. Editors complete and check settings by it.
 pub fn schema() -> String {
-    let per_run = || Key::all().filter(|key| key.is_per_run());
-    let mut root = object("", Key::all().collect(), &leaf);
-    let mut case = object("", per_run().collect(), &leaf);
-    let mut sweep =
-        object("", per_run().filter(|key| !LISTS.contains(&key.section())).collect(), &axis);
+    let member = |setting: &'static Setting| (setting.path, setting);
+    let at_top = || Key::at_top().map(Key::setting);
+    let outside_lists = all_settings().filter(|setting| List::named(setting.section()).is_none());
+    let mut root = object(outside_lists.map(member), &leaf);
+    let mut case = object(at_top().map(member), &leaf);
+    let mut sweep = object(at_top().map(member), &axis);
 
     let vars = |each: Json| json!({ "type": "object", "additionalProperties": each, "description": "Named numbers, for use in any other number." });
     let any_axis = json!({ "anyOf": [{ "type": "array", "minItems": 1 }, range()] });
@@ -36,19 +49,24 @@ pub fn schema() -> String {
     {
         scope.properties.insert("vars".into(), vars(each));
     }
-    // A path may also be one quoted key, and may name one incident or layer.
-    for key in per_run().filter(|key| !LISTS.contains(&key.section())) {
-        sweep.properties.entry(key.path().into()).or_insert_with(|| axis(key));
-        case.properties.entry(key.path().into()).or_insert_with(|| leaf(key));
+    // A path may also be one quoted key, and may name one item of a list.
+    for setting in at_top() {
+        sweep.properties.entry(setting.path.into()).or_insert_with(|| axis(setting));
+        case.properties.entry(setting.path.into()).or_insert_with(|| leaf(setting));
     }
-    for name in ["incident", "layer"] {
-        let list = case.properties.remove(name);
-        case.properties.insert(name.into(), json!({ "anyOf": [list, { "type": "object" }] }));
-        sweep.properties.insert(name.into(), json!({ "type": "object" }));
+    let mut parents = "vars".to_owned();
+    for list in List::ALL {
+        let item = object(list.keys().map(|(key, name)| (name, key.setting())), &leaf);
+        let items = json!({ "type": "array", "items": item });
+        case.properties
+            .insert(list.name().into(), json!({ "anyOf": [items, { "type": "object" }] }));
+        sweep.properties.insert(list.name().into(), json!({ "type": "object" }));
+        root.properties.insert(list.name().into(), items);
+        parents += &format!("|{}", list.name());
     }
-    sweep.pattern_properties.insert(r"^(vars|incident|layer)\.", any_axis);
-    case.pattern_properties.insert(r"^(vars|incident|layer)\.", json!({}));
-    case.properties.insert("name".into(), leaf(Key::CaseName));
+    sweep.pattern_properties.insert(format!(r"^({parents})\."), any_axis);
+    case.pattern_properties.insert(format!(r"^({parents})\."), json!({}));
+    case.properties.extend(CaseSection::settings().iter().map(|it| (it.name().into(), leaf(it))));
 
     root.properties.insert("case".into(), json!({ "type": "array", "items": case }));
     root.properties.insert(
@@ -62,25 +80,21 @@ pub fn schema() -> String {
     format!("{schema:#}\n")
 }
 
-/// The object at `prefix`, which holds `keys`.
-fn object(prefix: &str, keys: Vec<Key>, leaf: &dyn Fn(Key) -> Json) -> Object {
-    let mut children: BTreeMap<&str, Vec<Key>> = BTreeMap::new();
-    for key in keys {
-        let name = key.path()[prefix.len()..].split('.').next().unwrap_or_default();
-        children.entry(name).or_default().push(key);
-    }
-    let property = |(name, keys): (&str, Vec<Key>)| {
-        let path = format!("{prefix}{name}");
-        let (own, parts): (Vec<Key>, Vec<Key>) = keys.iter().partition(|key| key.path() == path);
-        let mut inner = object(&format!("{path}."), parts, leaf);
-        if path == "layer" {
-            let cache = Key::all().filter(|key| key.section() == "cache").collect();
-            inner.properties.extend(object("cache.", cache, leaf).properties);
+fn object(members: impl IntoIterator<Item = Member>, leaf: &dyn Fn(&Setting) -> Json) -> Object {
+    // For each name: the setting that has it, and those under it.
+    let mut children: BTreeMap<&str, (Option<&Setting>, Vec<Member>)> = BTreeMap::new();
+    for (path, setting) in members {
+        match path.split_once('.') {
+            Some((name, rest)) => children.entry(name).or_default().1.push((rest, setting)),
+            None => children.entry(path).or_default().0 = Some(setting),
         }
-        let schema = match own.first() {
-            Some(&key) if inner.properties.is_empty() => leaf(key),
-            Some(&key) => described(json!({ "anyOf": [leaf(key), inner] }), key.setting().meaning),
-            None if LISTS.contains(&path.as_str()) => json!({ "type": "array", "items": inner }),
+    }
+    let property = |(name, (own, parts)): (&str, (Option<&Setting>, Vec<Member>))| {
+        let inner = object(parts, leaf);
+        let schema = match own {
+            Some(own) if inner.properties.is_empty() => leaf(own),
+            Some(own) => described(json!({ "anyOf": [leaf(own), inner] }), own.meaning),
+            None if is_repeated(name) => json!({ "type": "array", "items": inner }),
             None => json!(inner),
         };
         (name.to_owned(), schema)
@@ -92,9 +106,9 @@ fn object(prefix: &str, keys: Vec<Key>, leaf: &dyn Fn(Key) -> Json) -> Object {
     }
 }
 
-fn leaf(key: Key) -> Json {
+fn leaf(setting: &Setting) -> Json {
     let text = json!({ "type": ["string", "number"] });
-    let mut schema = match key.setting().kind {
+    let mut schema = match setting.kind {
         // Text is a duration, a size or arithmetic; a range applies to numbers alone.
         Kind::Number(numeric) => json!({
             "type": [if numeric.measure == Measure::Count { "integer" } else { "number" }, "string"],
@@ -108,28 +122,28 @@ fn leaf(key: Key) -> Json {
         Kind::Map => json!({ "type": "object" }),
         Kind::Pair => json!({ "type": "array", "items": quantity(), "minItems": 2, "maxItems": 2 }),
     };
-    match key.default() {
-        Some(Value::Number(number)) if number.fract() == 0.0 => {
+    match setting.default_value() {
+        Some(SettingValue::Number(number)) if number.fract() == 0.0 => {
             schema["default"] = json!(*number as i64)
         }
-        Some(Value::Word(word)) => schema["default"] = json!(word),
-        Some(Value::Flag(flag)) => schema["default"] = json!(flag),
+        Some(SettingValue::Word(word)) => schema["default"] = json!(word),
+        Some(SettingValue::Flag(flag)) => schema["default"] = json!(flag),
         _ => {}
     }
-    described(schema, key.setting().meaning)
+    described(schema, setting.meaning)
 }
 
-fn axis(key: Key) -> Json {
-    let has_parts = Key::all().any(|other| other.path().starts_with(&format!("{}.", key.path())));
-    let item =
-        if has_parts { json!({ "anyOf": [leaf(key), { "type": "object" }] }) } else { leaf(key) };
-    let list = json!({ "type": "array", "items": item, "minItems": 1 });
-    let schema = if key.setting().kind.numeric().is_some() {
-        json!({ "anyOf": [list, range()] })
+fn axis(setting: &Setting) -> Json {
+    let has_parts = Key::all().any(|other| other.path().starts_with(&format!("{}.", setting.path)));
+    let item = if has_parts {
+        json!({ "anyOf": [leaf(setting), { "type": "object" }] })
     } else {
-        list
+        leaf(setting)
     };
-    described(schema, key.setting().meaning)
+    let list = json!({ "type": "array", "items": item, "minItems": 1 });
+    let schema =
+        if setting.kind.numeric().is_some() { json!({ "anyOf": [list, range()] }) } else { list };
+    described(schema, setting.meaning)
 }
 
 fn range() -> Json {

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::hints::likely_cause;
-use super::{Source, Span};
+use super::source::{Source, Span};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -96,6 +96,25 @@ impl Node {
             _ => Err(self.expected("text in quotes")),
         }
     }
+
+    pub fn flag(&self) -> Result<bool> {
+        let flag = self.text().ok().and_then(|text| text.trim().to_lowercase().parse().ok());
+        flag.ok_or_else(|| self.expected("true or false"))
+    }
+
+    /// The one of `words` that this spells.
+    pub fn choice(&self, words: &[&'static str]) -> Result<&'static str> {
+        let typed = self.text().unwrap_or_default();
+        let unknown = || {
+            self.expected(&format!("one of `{}`", words.join("`, `"))).suggest_near(typed, words)
+        };
+        words.iter().copied().find(|word| letters(word).eq(letters(typed))).ok_or_else(unknown)
+    }
+}
+
+/// What is left of a word without its case and punctuation, so that "Cache Aside" will do.
+fn letters(word: &str) -> impl Iterator<Item = char> {
+    word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
 }
 
 fn fields(table: &DeTable, source: &Arc<Source>, offset: usize) -> Vec<Field> {

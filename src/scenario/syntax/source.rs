@@ -1,12 +1,8 @@
 //! The text of a scenario file or of a `--set`, and places in it.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use encoding_rs_io::DecodeReaderBytes;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -35,27 +31,6 @@ impl Source {
         let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = [0].into_iter().chain(after_breaks).collect();
         Ok(Arc::new(Self { path: path.to_owned(), text, line_starts }))
-    }
-
-    pub fn read(path: &Path) -> Result<Arc<Self>> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| {
-                DecodeReaderBytes::new(file)
-                    .take(limits::SCENARIO_BYTES + 1)
-                    .read_to_end(&mut bytes)
-            })
-            .map_err(|error| {
-                Error::new(format!("cannot read the scenario: {error}")).in_file(path)
-            })?;
-        let source = Self::new(path, &String::from_utf8_lossy(&bytes))?;
-        match source.text.find('\u{fffd}').filter(|_| str::from_utf8(&bytes).is_err()) {
-            Some(at) => Err(source
-                .span(at..at + 1)
-                .error("this is not UTF-8 text")
-                .help("save the file as UTF-8")),
-            None => Ok(source),
-        }
     }
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {

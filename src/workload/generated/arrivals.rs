@@ -5,7 +5,8 @@ use crate::random::{Draws, Pcg, Seed, Spread, Stream};
 use crate::time::{LONGEST, Nanos, SECOND};
 use crate::workload::{Op, Request};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Arrivals {
     Poisson,
     Even,

@@ -63,7 +63,8 @@ impl Columns {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(untagged)]
 pub enum ColumnRef {
     Name(String),
     /// From 1.

@@ -19,7 +19,8 @@ pub(super) struct Declaration {
 
 macro_rules! formats {
     ($($variant:ident in $module:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+        #[serde(rename_all = "kebab-case")]
         pub enum Format {
             $($variant,)*
         }

@@ -1,0 +1,95 @@
+//! Asks serde what a type takes, so that a setting's words are declared by its enum alone.
+
+use std::fmt;
+
+use serde::de::value::SeqDeserializer;
+use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+
+use super::kind::Kind;
+
+pub fn kind_of<T: DeserializeOwned>() -> Kind {
+    match T::deserialize(Probe) {
+        Err(Wanted(kind)) => kind,
+        Ok(_) => unreachable!("the probe yields no value"),
+    }
+}
+
+/// Answers every request with an error that tells what was asked for.
+struct Probe;
+
+#[derive(Debug)]
+struct Wanted(Kind);
+
+impl<'de> Deserializer<'de> for Probe {
+    type Error = Wanted;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
+        unreachable!("a number is declared with its range")
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
+        Err(Wanted(Kind::Flag))
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
+        Err(Wanted(Kind::Text))
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
+        Err(Wanted(Kind::Names))
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
+        Err(Wanted(Kind::Map))
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        words: &'static [&'static str],
+        _: V,
+    ) -> Result<V::Value, Wanted> {
+        Err(Wanted(Kind::Choice(words)))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Wanted> {
+        visitor.visit_some(self)
+    }
+
+    /// A `Placed` takes what its first part does.
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Wanted> {
+        visitor.visit_seq(SeqDeserializer::new([self].into_iter()))
+    }
+
+    serde::forward_to_deserialize_any! {
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct
+        newtype_struct tuple struct identifier ignored_any
+    }
+}
+
+impl IntoDeserializer<'_, Wanted> for Probe {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+impl de::Error for Wanted {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        unreachable!("the probe fails before anything else can: {message}")
+    }
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.describe())
+    }
+}
+
+impl std::error::Error for Wanted {}
