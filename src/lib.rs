@@ -24,8 +24,32 @@
 //! assert_eq!(hit_ratios, [0.0, 0.9]);
 //! # Ok::<(), cachelab::Error>(())
 //! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | override a setting, or replay a trace from memory | [`Loader`] |
+//! | show progress, or cancel | [`Scenario::run_with_progress`] |
+//! | see what held, and what was assumed | [`Outcome::verdicts`], [`Outcome::notes`] |
+//! | label or format a column | [`Column::unit`], [`Column::meaning`] |
+//! | get the command's files as bytes | [`Table::to_csv`], [`Outcome::to_html`] |
+//! | underline a mistake in an editor | [`Error::position`], [`Error::advice`] |
+//!
+//! # Cargo features
+//!
+//! With `default-features = false`, the library is pure Rust and touches no file, thread or clock.
+//! The results are the same with any features.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `files` | `Scenario::load`, `Loader::load`, and traces from disk |
+//! | `threads` | runs in parallel, on `rayon` |
+//! | `zstd` | `.zst` traces; it needs a C compiler |
+//! | `huge-pages` | a hint to Linux that speeds up very large tables |
+//! | `cli` | all of the above, and the `cachelab` command; it is the default |
 
 #![warn(missing_docs)]
+// Some helpers serve only the command. The default build still finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod cache;
 #[cfg(feature = "cli")]
@@ -51,6 +75,7 @@ mod workload;
 
 #[cfg(feature = "cli")]
 pub use cli::command_line;
-pub use error::Error;
+pub use error::{Error, Position};
+pub use report::csv::CsvDialect;
 pub use scenario::{Loader, Scenario, schema};
-pub use table::{Cell, Column, Outcome, Table};
+pub use table::{Cell, Column, Outcome, Table, Unit, Verdict};

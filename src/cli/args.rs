@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{FalseyValueParser, PossibleValuesParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use crate::report::csv::CsvDialect;
 use crate::workload::trace::Format;
 
 /// Simulates cache designs in virtual time: hit ratio, store load, stale reads and failed requests.
@@ -118,7 +119,13 @@ pub struct InspectArguments {
 pub struct Dialect {
     /// Write CSV with ';' between cells and ',' in numbers
     #[arg(long, env = "CACHELAB_DECIMAL_COMMA", value_parser = FalseyValueParser::new())]
-    pub decimal_comma: bool,
+    decimal_comma: bool,
+}
+
+impl Dialect {
+    pub fn csv(&self) -> CsvDialect {
+        if self.decimal_comma { CsvDialect::DecimalComma } else { CsvDialect::DecimalPoint }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

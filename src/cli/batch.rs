@@ -60,6 +60,18 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
     Ok(members)
 }
 
+/// The scenario files and their traces.
+pub fn inputs_of(members: &[Member]) -> Vec<PathBuf> {
+    let mut inputs = Vec::new();
+    for Member { path, scenario } in members {
+        inputs.push(path.clone());
+        inputs.extend(scenario.iter().flat_map(|scenario| &scenario.survey.traces).cloned());
+        // A scenario with a fault cannot list its traces, and `--set` may hide one.
+        inputs.extend(crate::scenario::files_named_in(path));
+    }
+    inputs
+}
+
 fn refuse_trace(path: &Path) -> Option<Error> {
     let help =
         "`cachelab inspect FILE` describes a trace, and prints a `[workload]` that replays it";

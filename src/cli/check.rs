@@ -1,9 +1,9 @@
 //! `cachelab check`.
 
-use super::Status;
 use super::args::Selection;
 use super::batch::{self, Member};
 use super::console::Console;
+use super::status::Status;
 use crate::error::Result;
 use crate::runner::Size;
 use crate::wording::counted;

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::Status;
 use super::args::InspectArguments;
 use super::console::Console;
 use super::outputs::Outputs;
+use super::status::Status;
 use crate::error::{Error, Result};
 use crate::inspect::Inspection;
 use crate::report::{csv, html};
@@ -27,13 +27,13 @@ pub fn inspect(arguments: &InspectArguments, console: &Console) -> Result<Status
     console.print(&describe(&inspection));
     let Some(folder) = &arguments.out else { return Ok(Status::Fine) };
 
-    let decimal_comma = arguments.dialect.decimal_comma;
-    let outputs = Outputs::new(folder, decimal_comma, std::slice::from_ref(&arguments.trace));
+    let dialect = arguments.dialect.csv();
+    let outputs = Outputs::new(folder, dialect, std::slice::from_ref(&arguments.trace));
     let title = arguments.trace.file_name().unwrap_or_default().to_string_lossy();
     let name = output_name(Path::new(title.trim_end_matches(".gz").trim_end_matches(".zst")));
     let table_name = format!("{name}.lru.csv");
     let Inspection { facts, curve, .. } = &inspection;
-    let table = outputs.write(&table_name, |out| csv::write(curve, decimal_comma, out))?;
+    let table = outputs.write(&table_name, |out| csv::write(curve, dialect, out))?;
     let page = outputs.write(&format!("{name}.lru.html"), |out| {
         html::write_curve(&title, facts, curve, &table_name, out)
     })?;

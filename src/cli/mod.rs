@@ -7,7 +7,9 @@ mod console;
 mod inspect;
 mod new;
 mod outputs;
+mod replace;
 mod run;
+mod status;
 
 use std::process::ExitCode;
 
@@ -16,14 +18,7 @@ use clap::{CommandFactory, Parser};
 use crate::error::{Error, Result};
 use args::{Arguments, Command, Selection};
 use console::Console;
-
-/// In order of gravity; the worst one met is the exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Fine,
-    ExpectationFailed,
-    Unusable,
-}
+use status::Status;
 
 /// Runs the `cachelab` command with this process's arguments.
 pub fn command_line() -> ExitCode {

@@ -4,40 +4,28 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::batch::Member;
+use super::replace::{Staged, replace_file};
 use crate::error::{Error, Result};
-use crate::report::{self, Staged};
+use crate::report::csv::{self, CsvDialect};
 use crate::runner::output_name;
 use crate::table::Outcome;
 
 /// The file names of a scenario's table and of its timeline.
 pub fn table_names(scenario: &Path) -> [String; 2] {
-    ["csv", "timeline.csv"].map(|ending| format!("{}.{ending}", output_name(scenario)))
+    [false, true].map(|timeline| csv::file_name(&output_name(scenario), timeline))
 }
 
 pub struct Outputs {
     folder: PathBuf,
-    decimal_comma: bool,
+    dialect: CsvDialect,
     /// With every link resolved.
     inputs: HashSet<PathBuf>,
 }
 
-/// The scenario files and their traces.
-pub fn inputs_of(members: &[Member]) -> Vec<PathBuf> {
-    let mut inputs = Vec::new();
-    for Member { path, scenario } in members {
-        inputs.push(path.clone());
-        inputs.extend(scenario.iter().flat_map(|scenario| &scenario.survey.traces).cloned());
-        // A scenario with a fault cannot list its traces, and `--set` may hide one.
-        inputs.extend(crate::scenario::files_named_in(path));
-    }
-    inputs
-}
-
 impl Outputs {
-    pub fn new(folder: &Path, decimal_comma: bool, inputs: &[PathBuf]) -> Self {
+    pub fn new(folder: &Path, dialect: CsvDialect, inputs: &[PathBuf]) -> Self {
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        Self { folder: folder.to_owned(), decimal_comma, inputs }
+        Self { folder: folder.to_owned(), dialect, inputs }
     }
 
     /// The path for `name`, unless an input is there.
@@ -64,10 +52,7 @@ impl Outputs {
         let mut staged = Vec::new();
         for (table, name) in tables.zip(table_names(scenario)) {
             let path = self.path(&name)?;
-            staged.push((
-                Staged::write(&path, |out| report::csv::write(table, self.decimal_comma, out))?,
-                path,
-            ));
+            staged.push((Staged::write(&path, |out| csv::write(table, self.dialect, out))?, path));
         }
         staged.into_iter().map(|(file, path)| file.commit().map(|()| path)).collect()
     }
@@ -78,6 +63,6 @@ impl Outputs {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<PathBuf> {
         let path = self.path(name)?;
-        report::replace_file(&path, write).map(|()| path)
+        replace_file(&path, write).map(|()| path)
     }
 }

@@ -1,17 +1,19 @@
 //! `cachelab run`.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Status;
 use super::args::{OutputFormat, RunArguments};
-use super::batch::{self, Member};
+use super::batch::{self, Member, inputs_of};
 use super::console::Console;
-use super::outputs::{Outputs, inputs_of, table_names};
+use super::outputs::{Outputs, table_names};
+use super::status::Status;
 use crate::error::Result;
-use crate::report::{Entry, html, terminal, xlsx};
+use crate::report::entry::BatchEntry;
+use crate::report::{html, terminal, xlsx};
 use crate::runner::output_name;
 use crate::table::Outcome;
 
@@ -24,7 +26,7 @@ struct Batch<'a> {
 
 /// What came of each scenario. They finish in any order, and are shown in their own.
 struct Finished {
-    results: Vec<Option<(Entry, Vec<PathBuf>)>>,
+    results: Vec<Option<(BatchEntry, Vec<PathBuf>)>>,
     shown: usize,
 }
 
@@ -36,8 +38,7 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
         .filter_map(|member| member.scenario.as_ref().err())
         .for_each(|error| console.error(error));
     let wants = |format| arguments.format.contains(&format);
-    let outputs =
-        Outputs::new(&arguments.out, arguments.dialect.decimal_comma, &inputs_of(&members));
+    let outputs = Outputs::new(&arguments.out, arguments.dialect.csv(), &inputs_of(&members));
     let batch =
         Batch { outputs, writes_csv: wants(OutputFormat::Csv), console, size: members.len() };
 
@@ -54,14 +55,15 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
     });
     console.end_progress();
     let results = finished.into_inner().expect("no holder of the lock panics").results;
-    let (entries, written): (Vec<Entry>, Vec<Vec<PathBuf>>) = results.into_iter().flatten().unzip();
+    let (entries, written): (Vec<BatchEntry>, Vec<Vec<PathBuf>>) =
+        results.into_iter().flatten().unzip();
     let mut written = written.concat();
 
     let mut status = entries.iter().map(status_of).max().unwrap_or(Status::Fine);
-    let any_ran = entries.iter().any(|entry| matches!(entry, Entry::Ran(_)));
-    let any_old = entries
-        .iter()
-        .any(|entry| matches!(entry, Entry::Failed { old_tables, .. } if !old_tables.is_empty()));
+    let any_ran = entries.iter().any(|entry| matches!(entry, BatchEntry::Ran(_)));
+    let any_old = entries.iter().any(
+        |entry| matches!(entry, BatchEntry::Failed { old_tables, .. } if !old_tables.is_empty()),
+    );
     let page = (wants(OutputFormat::Html) && (any_ran || any_old)).then(|| {
         batch.outputs.write("index.html", |out| html::write(&entries, batch.writes_csv, out))
     });
@@ -80,21 +82,24 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
     Ok(status)
 }
 
-fn status_of(entry: &Entry) -> Status {
+fn status_of(entry: &BatchEntry) -> Status {
     match entry {
-        Entry::Ran(outcome) if outcome.passed() => Status::Fine,
-        Entry::Ran(_) => Status::ExpectationFailed,
-        Entry::Failed { .. } => Status::Unusable,
+        BatchEntry::Ran(outcome) if outcome.passed() => Status::Fine,
+        BatchEntry::Ran(_) => Status::ExpectationFailed,
+        BatchEntry::Failed { .. } => Status::Unusable,
     }
 }
 
 impl Batch<'_> {
-    fn run(&self, member: &Member) -> (Entry, Vec<PathBuf>) {
+    fn run(&self, member: &Member) -> (BatchEntry, Vec<PathBuf>) {
         match self.run_and_write(member) {
-            Ok((outcome, written)) => (Entry::Ran(outcome), written),
+            Ok((outcome, written)) => (BatchEntry::Ran(outcome), written),
             Err(error) => {
                 let old_tables = self.outputs.old_tables(&member.path);
-                (Entry::Failed { name: output_name(&member.path), error, old_tables }, Vec::new())
+                (
+                    BatchEntry::Failed { name: output_name(&member.path), error, old_tables },
+                    Vec::new(),
+                )
             }
         }
     }
@@ -106,8 +111,11 @@ impl Batch<'_> {
             // Better to refuse before a long run than after it.
             self.outputs.path(&table_name).map_err(|error| error.in_file(path))?;
         }
-        let mut outcome =
-            scenario.run_with_progress(&|share| self.console.advance(share / self.size as f64))?;
+        let mut shown = 0.0;
+        let mut outcome = scenario.run_with_progress(|done| {
+            self.console.advance((done - std::mem::replace(&mut shown, done)) / self.size as f64);
+            ControlFlow::Continue(())
+        })?;
         if !self.writes_csv {
             return Ok((outcome, Vec::new()));
         }
@@ -120,16 +128,18 @@ impl Batch<'_> {
         Ok((outcome, written))
     }
 
-    fn show(&self, entry: &Entry, member: &Member) {
+    fn show(&self, entry: &BatchEntry, member: &Member) {
         match entry {
-            Entry::Ran(outcome) => {
+            BatchEntry::Ran(outcome) => {
                 if !self.console.quiet {
                     self.console.print(&(terminal::outcome(outcome, self.console.style()) + "\n"));
                 }
                 self.console.complain(&terminal::failures(outcome, self.console.error_style()));
             }
-            Entry::Failed { error, .. } if member.scenario.is_ok() => self.console.error(error),
-            Entry::Failed { .. } => {}
+            BatchEntry::Failed { error, .. } if member.scenario.is_ok() => {
+                self.console.error(error)
+            }
+            BatchEntry::Failed { .. } => {}
         }
     }
 }

@@ -1,13 +1,15 @@
 //! The one error type: a cause, where it stands, and what to do about it.
 
+mod position;
 mod slips;
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+pub use position::Position;
 pub use slips::nearest;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,20 +23,30 @@ struct Details {
     message: String,
     place: Option<Place>,
     help: Option<String>,
+    is_cancelled: bool,
 }
 
 #[derive(Clone, Debug)]
 struct Place {
-    file: String,
-    /// From 1.
-    line: Option<usize>,
-    /// The line's text, and the bytes of it to underline.
-    excerpt: Option<(String, Range<usize>)>,
+    file: PathBuf,
+    /// The line's number from 1, its text, and the bytes of it to underline.
+    excerpt: Option<(u64, String, Range<usize>)>,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), place: None, help: None }))
+        Self(Box::new(Details {
+            message: message.into(),
+            place: None,
+            help: None,
+            is_cancelled: false,
+        }))
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        let mut error = Self::new("the run was cancelled");
+        error.0.is_cancelled = true;
+        error
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
@@ -87,8 +99,7 @@ impl Error {
 
     /// Names the file, unless the error already says where it stands.
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
-        let file = file.display().to_string();
-        self.0.place.get_or_insert(Place { file, line: None, excerpt: None });
+        self.0.place.get_or_insert_with(|| Place { file: file.to_owned(), excerpt: None });
         self
     }
 
@@ -103,11 +114,8 @@ impl Error {
         let text = text.trim_end_matches(['\r', '\n']);
         let start = text.floor_char_boundary(span.start);
         let end = text.ceil_char_boundary(span.end).max(start);
-        self.0.place = Some(Place {
-            file: file.display().to_string(),
-            line: Some(line as usize),
-            excerpt: Some((text.to_owned(), start..end)),
-        });
+        let excerpt = Some((line, text.to_owned(), start..end));
+        self.0.place = Some(Place { file: file.to_owned(), excerpt });
         self
     }
 
@@ -116,16 +124,38 @@ impl Error {
         &self.0.message
     }
 
+    /// What to do about it, such as the name that was probably meant.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The file that it is about.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.place.as_ref().map(|place| place.file.as_path())
+    }
+
+    /// What to underline, if it is about one line.
+    pub fn position(&self) -> Option<Position> {
+        let Place { file, excerpt } = self.0.place.as_ref()?;
+        excerpt.as_ref().map(|(line, text, bytes)| Position::new(file.clone(), *line, text, bytes))
+    }
+
+    /// Whether the run ended only because its progress callback asked for that.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled
+    }
+
     /// The whole message, with terminal colours if `color` is set.
     pub fn render(&self, color: bool) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(self.message()));
         match &self.0.place {
-            Some(Place { file, line: Some(line), excerpt: Some((text, span)) }) => {
+            Some(Place { file, excerpt: Some((line, text, span)) }) => {
                 let underline = AnnotationKind::Primary.span(span.clone());
-                let snippet = Snippet::source(text).line_start(*line).path(file);
+                let snippet =
+                    Snippet::source(text).line_start(*line as usize).path(file.to_string_lossy());
                 group = group.element(snippet.annotation(underline));
             }
-            Some(place) => group = group.element(Origin::path(&place.file)),
+            Some(place) => group = group.element(Origin::path(place.file.to_string_lossy())),
             None => {}
         }
         if let Some(help) = &self.0.help {

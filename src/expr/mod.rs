@@ -1,14 +1,15 @@
 //! Arithmetic and conditions over named values.
 
-mod evaluate;
 mod parse;
+mod term;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-use std::ops::Range;
-
 use crate::table::Cell;
+use parse::Name;
+use term::Term;
+use tokens::SyntaxError;
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -16,44 +17,9 @@ pub struct Expr {
     names: Vec<Name>,
 }
 
-/// A name that an expression uses, and where it first stands.
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: String,
-    pub span: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub message: String,
-    pub help: Option<&'static str>,
-    pub span: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-enum Term {
-    Constant(Cell),
-    /// An index into the expression's names.
-    Name(usize),
-    Function(fn(f64) -> f64, Box<Term>),
-    Arithmetic(fn(f64, f64) -> f64, Box<[Term; 2]>),
-    /// `a < b <= c` holds if each of its links does.
-    Comparisons(Box<Term>, Vec<(Comparison, Term)>),
-    Not(Box<Term>),
-    And(Box<[Term; 2]>),
-    Or(Box<[Term; 2]>),
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Comparison {
-    Equal,
-    NotEqual,
-    Order(fn(&f64, &f64) -> bool),
-}
-
 impl Expr {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
-        parse::parse(text)
+        parse::parse(text).map(|(root, names)| Self { root, names })
     }
 
     pub fn names(&self) -> &[Name] {

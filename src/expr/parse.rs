@@ -3,10 +3,17 @@
 
 use std::ops::{Add, Div, Mul, Neg, Range, Sub};
 
-use super::tokens::{Token, split};
-use super::{Comparison, Expr, Name, SyntaxError, Term};
+use super::term::{Comparison, Term};
+use super::tokens::{SyntaxError, Token, split};
 use crate::limits;
 use crate::table::Cell;
+
+/// A name that an expression uses, and where it first stands.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Range<usize>,
+}
 
 type Parsed = Result<Term, SyntaxError>;
 
@@ -17,11 +24,11 @@ struct Parser<'a> {
     names: Vec<Name>,
 }
 
-pub fn parse(text: &str) -> Result<Expr, SyntaxError> {
+pub fn parse(text: &str) -> Result<(Term, Vec<Name>), SyntaxError> {
     let mut parser = Parser { tokens: split(text)?, position: 0, depth: 0, names: Vec::new() };
     let root = parser.or()?;
     match parser.peek() {
-        Token::End => Ok(Expr { root, names: parser.names }),
+        Token::End => Ok((root, parser.names)),
         _ => Err(parser.expected("an operator")),
     }
 }

@@ -2,8 +2,14 @@
 
 use std::ops::Range;
 
-use super::SyntaxError;
 use crate::limits;
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub message: String,
+    pub help: Option<&'static str>,
+    pub span: Range<usize>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {

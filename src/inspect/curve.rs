@@ -1,6 +1,6 @@
 //! The exact hits of LRU at every capacity.
 
-use crate::table::{Column, Role, Table, Unit, Values};
+use crate::table::{Column, ColumnData, Role, Table, Unit};
 
 pub struct Curve {
     reads: u64,
@@ -44,7 +44,7 @@ impl Curve {
             role,
             unit,
             meaning: meaning.to_owned(),
-            values: Values::Numbers(numbers),
+            values: ColumnData::Numbers(numbers),
         };
         let (detail, headline) =
             (Role::Metric { headline: false }, Role::Metric { headline: true });

@@ -2,83 +2,98 @@
 
 use std::io::{self, Write};
 
-use csv::{ByteRecord, Terminator, WriterBuilder};
+use csv::{Terminator, WriterBuilder};
+use serde::ser::{Serialize, SerializeSeq, Serializer};
 
-use crate::table::{Cell, Column, Table, Values, write_number};
+use crate::table::{Cell, Column, ColumnData, Table, write_number};
 
-/// Writes the shown columns. With `decimal_comma`, cells are parted by `;` and decimals by `,`.
-pub fn write(table: &Table, decimal_comma: bool, out: &mut dyn Write) -> io::Result<()> {
+/// How a CSV file parts its cells and its decimals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CsvDialect {
+    /// `,` between cells and `.` in numbers.
+    #[default]
+    DecimalPoint,
+    /// `;` between cells and `,` in numbers, as spreadsheets in much of Europe expect.
+    DecimalComma,
+}
+
+impl Table {
+    /// The bytes of the CSV file that the command writes for this table.
+    pub fn to_csv(&self, dialect: CsvDialect) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        write(self, dialect, &mut bytes).expect("a vector takes any bytes");
+        bytes
+    }
+}
+
+/// Writes the shown columns.
+pub fn write(table: &Table, dialect: CsvDialect, out: &mut dyn Write) -> io::Result<()> {
     // Without a byte order mark, Excel takes the file for the system's legacy encoding.
     if !table.columns().all(is_ascii) {
         out.write_all("\u{feff}".as_bytes())?;
     }
     let mut writer = WriterBuilder::new()
-        .delimiter(if decimal_comma { b';' } else { b',' })
+        .delimiter(if dialect == CsvDialect::DecimalComma { b';' } else { b',' })
         .terminator(Terminator::CRLF)
+        .has_headers(false)
         .buffer_capacity(1 << 16)
         .from_writer(out);
-    let mut line = Line { record: ByteRecord::new(), field: String::new(), decimal_comma };
-
-    table.columns().for_each(|column| line.push_text(column.name()));
-    writer.write_byte_record(&line.record).map_err(into_io_error)?;
+    let names = table.columns().map(|column| Cell::from(column.name()));
+    writer.serialize(CsvRow(names, dialect)).map_err(into_io_error)?;
     for row in 0..table.row_count() {
-        line.record.clear();
-        table.columns().for_each(|column| line.push(&column.cell(row)));
-        writer.write_byte_record(&line.record).map_err(into_io_error)?;
+        let cells = table.columns().map(|column| column.cell(row));
+        writer.serialize(CsvRow(cells, dialect)).map_err(into_io_error)?;
     }
     writer.flush()
 }
 
 /// The name of a scenario's table, or of its timeline.
-pub(super) fn file_name(scenario: &str, timeline: bool) -> String {
+pub fn file_name(scenario: &str, timeline: bool) -> String {
     format!("{scenario}{}.csv", if timeline { ".timeline" } else { "" })
 }
 
-struct Line {
-    record: ByteRecord,
-    field: String,
-    decimal_comma: bool,
+struct CsvRow<I>(I, CsvDialect);
+
+impl<I: Iterator<Item = Cell> + Clone> Serialize for CsvRow<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut fields, mut spelled) =
+            (serializer.serialize_seq(None)?, String::with_capacity(32));
+        for cell in self.0.clone() {
+            match cell {
+                Cell::Number(number) => {
+                    fields.serialize_element(spell(number, self.1, &mut spelled))
+                }
+                // A spreadsheet would take it for a formula.
+                Cell::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) => {
+                    fields.serialize_element(&format!("'{text}"))
+                }
+                plain => fields.serialize_element(&plain),
+            }?;
+        }
+        fields.end()
+    }
 }
 
-impl Line {
-    fn push(&mut self, cell: &Cell) {
-        match cell {
-            Cell::Empty => self.record.push_field(b""),
-            Cell::Number(number) => self.push_number(*number),
-            Cell::Bool(truth) => self.push_text(if *truth { "true" } else { "false" }),
-            Cell::Text(text) => self.push_text(text),
+fn spell(number: f64, dialect: CsvDialect, text: &mut String) -> &str {
+    // With three decimals, a decimal-comma spreadsheet silently reads 0.729 as 729.
+    const FEWEST_DECIMALS: usize = 4;
+    text.clear();
+    write_number(text, number);
+    if let Some(point) = text.bytes().position(|byte| byte == b'.') {
+        while text.len() <= point + FEWEST_DECIMALS {
+            text.push('0');
+        }
+        if dialect == CsvDialect::DecimalComma {
+            text.replace_range(point..=point, ",");
         }
     }
-
-    fn push_number(&mut self, number: f64) {
-        // With three decimals, a decimal-comma spreadsheet silently reads 0.729 as 729.
-        const FEWEST_DECIMALS: usize = 4;
-        self.field.clear();
-        write_number(&mut self.field, number);
-        if let Some(point) = self.field.bytes().position(|byte| byte == b'.') {
-            while self.field.len() <= point + FEWEST_DECIMALS {
-                self.field.push('0');
-            }
-            if self.decimal_comma {
-                self.field.replace_range(point..=point, ",");
-            }
-        }
-        self.record.push_field(self.field.as_bytes());
-    }
-
-    fn push_text(&mut self, text: &str) {
-        if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) {
-            self.record.push_field(format!("'{text}").as_bytes());
-        } else {
-            self.record.push_field(text.as_bytes());
-        }
-    }
+    text
 }
 
 fn is_ascii(column: &Column) -> bool {
     let foreign = |cell: &Cell| matches!(cell, Cell::Text(text) if !text.is_ascii());
     column.name.is_ascii()
-        && !matches!(&column.values, Values::Cells(cells) if cells.iter().any(foreign))
+        && !matches!(&column.values, ColumnData::Mixed(cells) if cells.iter().any(foreign))
 }
 
 /// The crate's own conversion would hide the kind, which tells a full disk from other faults.
@@ -95,10 +110,8 @@ mod tests {
     use crate::report::fixtures::{numbers, texts};
     use crate::table::{Role, Unit};
 
-    fn written(table: &Table, decimal_comma: bool) -> String {
-        let mut bytes = Vec::new();
-        write(table, decimal_comma, &mut bytes).unwrap();
-        String::from_utf8(bytes).unwrap()
+    fn written(table: &Table, dialect: CsvDialect) -> String {
+        String::from_utf8(table.to_csv(dialect)).unwrap()
     }
 
     #[test]
@@ -106,7 +119,7 @@ mod tests {
         let values = [54257.0, 0.729, -2.5, 1.0 / 3.0, 1e-9, 1e15, 2.9999999999999];
         let table = Table::new(vec![numbers("x", Role::Derived, Unit::Plain, &values)]);
         let lines = "x 54257 0.7290 -2.5000 0.333333333333 0.000000001 1000000000000000 3 ";
-        assert_eq!(written(&table, false), lines.replace(' ', "\r\n"));
+        assert_eq!(written(&table, CsvDialect::DecimalPoint), lines.replace(' ', "\r\n"));
     }
 
     #[test]
@@ -117,8 +130,8 @@ mod tests {
         ]);
         let points = "case,cache.ttl\r\n\"v1.5, \"\"old\"\"\",0.2500\r\na;b,\r\n";
         let commas = "case;cache.ttl\r\n\"v1.5, \"\"old\"\"\";0,2500\r\n\"a;b\";\r\n";
-        assert_eq!(written(&table, false), points);
-        assert_eq!(written(&table, true), commas);
+        assert_eq!(written(&table, CsvDialect::DecimalPoint), points);
+        assert_eq!(written(&table, CsvDialect::DecimalComma), commas);
     }
 
     #[test]
@@ -126,7 +139,7 @@ mod tests {
         let values = ["=1+1", "+1", "-1", "@x", "\tx", "\nx", "1-5"];
         let table = Table::new(vec![texts("=name", Role::Case, &values)]);
         let lines = "'=name '=1+1 '+1 '-1 '@x '\tx \"'\nx\" 1-5 ";
-        assert_eq!(written(&table, false), lines.replace(' ', "\r\n"));
+        assert_eq!(written(&table, CsvDialect::DecimalPoint), lines.replace(' ', "\r\n"));
     }
 
     #[test]
@@ -138,7 +151,7 @@ mod tests {
         ]);
         for (shown, marked) in [(0, false), (1, true), (2, true)] {
             table.shown = vec![shown];
-            assert_eq!(written(&table, false).starts_with('\u{feff}'), marked);
+            assert_eq!(written(&table, CsvDialect::DecimalPoint).starts_with('\u{feff}'), marked);
         }
     }
 }

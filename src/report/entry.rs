@@ -7,7 +7,7 @@ use crate::wording::counted;
 /// What became of one scenario of a batch.
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
-pub enum Entry {
+pub enum BatchEntry {
     Ran(Outcome),
     Failed {
         name: String,
@@ -17,7 +17,7 @@ pub enum Entry {
     },
 }
 
-impl Entry {
+impl BatchEntry {
     pub(super) fn name(&self) -> &str {
         match self {
             Self::Ran(Outcome { name, .. }) | Self::Failed { name, .. } => name,
@@ -92,8 +92,8 @@ pub fn effort<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> String {
 }
 
 /// Such as `3 scenarios: 2 passed, 1 could not run (12 runs, 2,400,000 requests)`.
-pub fn tally(entries: &[Entry]) -> String {
-    let outcomes = || entries.iter().filter_map(Entry::outcome);
+pub fn tally(entries: &[BatchEntry]) -> String {
+    let outcomes = || entries.iter().filter_map(BatchEntry::outcome);
     let (ran, passed) = (outcomes().count(), outcomes().filter(|ran| ran.passed()).count());
     let parts =
         [(passed, "passed"), (ran - passed, "failed"), (entries.len() - ran, "could not run")];

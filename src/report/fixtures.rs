@@ -1,23 +1,23 @@
 //! Small tables for the tests of each format.
 
-use super::Entry;
+use super::entry::BatchEntry;
 use crate::error::Error;
-use crate::table::{Cell, Column, Outcome, Role, Table, Unit, Values};
+use crate::table::{Cell, Column, ColumnData, Outcome, Role, Table, Unit};
 
 pub const HEADLINE: Role = Role::Metric { headline: true };
 pub const MINOR: Role = Role::Metric { headline: false };
 
-fn column(name: &str, role: Role, unit: Unit, values: Values) -> Column {
+fn column(name: &str, role: Role, unit: Unit, values: ColumnData) -> Column {
     Column { name: name.into(), role, unit, meaning: format!("what {name} means"), values }
 }
 
 pub fn numbers(name: &str, role: Role, unit: Unit, values: &[f64]) -> Column {
-    column(name, role, unit, Values::Numbers(values.to_vec()))
+    column(name, role, unit, ColumnData::Numbers(values.to_vec()))
 }
 
 pub fn texts(name: &str, role: Role, values: &[&str]) -> Column {
     let cells = values.iter().map(|&text| Cell::from(text)).collect();
-    column(name, role, Unit::Plain, Values::Cells(cells))
+    column(name, role, Unit::Plain, ColumnData::Mixed(cells))
 }
 
 /// Two cases at each of two TTLs.
@@ -41,7 +41,11 @@ pub fn outcome(name: &str, table: Table) -> Outcome {
 }
 
 /// A scenario that could not run, and whose earlier table is still there.
-pub fn failed(name: &str) -> Entry {
+pub fn failed(name: &str) -> BatchEntry {
     let old_tables = vec![format!("{name}.csv")];
-    Entry::Failed { name: name.into(), error: Error::new("unknown setting `<ttl>`"), old_tables }
+    BatchEntry::Failed {
+        name: name.into(),
+        error: Error::new("unknown setting `<ttl>`"),
+        old_tables,
+    }
 }

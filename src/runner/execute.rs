@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
-use super::Progress;
+use super::parallel::{join, threads, try_map};
+use super::progress::Advance;
 use crate::cache::{Eviction, NextReads};
 use crate::engine::{self, Measured, Simulation, Usage};
 use crate::error::{Error, Result};
@@ -24,18 +23,17 @@ const SHARED_BLOCK: usize = 1 << 18;
 const PASS_BYTES: u64 = 384 << 20;
 
 /// The results in the order of `runs`, and the workloads' notes.
-pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<String>)> {
+pub fn execute(runs: &[Run], watchers: &Watchers) -> Result<(Vec<Measured>, Vec<String>)> {
     let groups = groups(runs);
-    let has_spare_threads =
-        groups.len() < 2 * rayon::current_num_threads() && rayon::current_num_threads() > 1;
+    let has_spare_threads = groups.len() < 2 * threads() && threads() > 1;
     let play = |members: &Vec<usize>| match &runs[members[0]].requests {
         Requests::Script(script) => {
             let measured = engine::walk_through(&runs[members[0]].design, script);
-            (context.progress)(1.0);
-            Ok((vec![measured.map_err(|error| (context.blame)(members[0], error))?], Vec::new()))
+            (watchers.progress)(1.0)?;
+            Ok((vec![measured.map_err(|error| (watchers.blame)(members[0], error))?], Vec::new()))
         }
         Requests::Workload(workload) => {
-            Group::new(workload, runs, members, has_spare_threads, context)?.play(members)
+            SharedWorkload::new(workload, runs, members, has_spare_threads, watchers)?.play(members)
         }
     };
     // The error of the first group that fails is the one told, on any number of threads.
@@ -46,7 +44,7 @@ pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<St
         }
         play(members).inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed))
     };
-    let played = in_order(groups.par_iter().enumerate().map(play_unless_moot))?;
+    let played = try_map(groups.iter().enumerate(), play_unless_moot)?;
 
     let mut results = vec![Measured::default(); runs.len()];
     let mut all_notes = Vec::new();
@@ -57,14 +55,9 @@ pub fn execute(runs: &[Run], context: &Context) -> Result<(Vec<Measured>, Vec<St
     Ok((results, all_notes))
 }
 
-/// Does each piece of work in parallel. Of several errors, the first in order wins.
-fn in_order<T: Send>(work: impl IndexedParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
-    work.with_max_len(1).collect::<Vec<_>>().into_iter().collect()
-}
-
-pub struct Context<'a> {
+pub struct Watchers<'a> {
     /// Is told of progress in runs.
-    pub progress: Progress<'a>,
+    pub progress: Advance<'a>,
     /// Says which run an error is about.
     pub blame: &'a (dyn Fn(usize, Error) -> Error + Sync),
 }
@@ -86,21 +79,21 @@ pub fn groups(runs: &[Run]) -> Vec<Vec<usize>> {
     groups
 }
 
-struct Group<'a> {
+struct SharedWorkload<'a> {
     workload: Workload,
     runs: &'a [Run],
     next_reads: NextReads,
     block: usize,
-    context: &'a Context<'a>,
+    watchers: &'a Watchers<'a>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> SharedWorkload<'a> {
     fn new(
         workload: &Workload,
         runs: &'a [Run],
         members: &[usize],
         has_spare_threads: bool,
-        context: &'a Context,
+        watchers: &'a Watchers,
     ) -> Result<Self> {
         let members = || members.iter().map(|&index| &runs[index]);
         let mut workload = workload.clone();
@@ -118,7 +111,7 @@ impl<'a> Group<'a> {
             (1, true) => PIPELINED_BLOCK,
             _ => SHARED_BLOCK,
         };
-        Ok(Self { workload, runs, next_reads, block, context })
+        Ok(Self { workload, runs, next_reads, block, watchers })
     }
 
     fn start(&self, index: usize) -> Simulation {
@@ -141,11 +134,11 @@ impl<'a> Group<'a> {
             let finish = |(index, simulation): (usize, Option<Simulation>)| {
                 let mut simulation = simulation.unwrap_or_else(|| self.start(index));
                 let measured = simulation.feed(&block).and_then(|()| simulation.finish(end));
-                (self.context.progress)(1.0 - done);
-                measured.map_err(|error| (self.context.blame)(index, error))
+                (self.watchers.progress)(1.0 - done)?;
+                measured.map_err(|error| (self.watchers.blame)(index, error))
             };
             members = &members[started.len()..];
-            results.extend(in_order(started.into_par_iter().map(finish))?);
+            results.extend(try_map(started, finish)?);
             if members.is_empty() {
                 return Ok((results, source.notes()));
             }
@@ -160,11 +153,18 @@ impl<'a> Group<'a> {
         started: &mut Vec<Started>,
     ) -> Result<f64> {
         let mut next = Vec::new();
-        let mut done = 0.0;
+        let (mut done, mut unreported) = (0.0, 0);
         loop {
+            // Reports are also the chances to cancel, so even the longest run makes them often.
+            unreported += block.len();
+            let reached = source.progress().max(done);
+            let is_due = reached > done + 0.002 || unreported >= SHARED_BLOCK;
+            let report = is_due.then(|| reached - std::mem::replace(&mut done, reached));
+            unreported *= usize::from(!is_due);
             let feed = |(index, simulation): &mut Started| {
                 let fed = simulation.iter_mut().try_for_each(|simulation| simulation.feed(block));
-                fed.map_err(|error| (self.context.blame)(*index, error))
+                fed.map_err(|error| (self.watchers.blame)(*index, error))?;
+                report.map_or(Ok(()), self.watchers.progress)
             };
             let more = if self.block == SOLO_BLOCK {
                 started.iter_mut().try_for_each(feed)?;
@@ -172,9 +172,8 @@ impl<'a> Group<'a> {
                 source.fill(block, self.block)?
             } else {
                 next.clear();
-                let feed_all = || in_order(started.par_iter_mut().map(feed));
-                let (more, fed) =
-                    rayon::join(|| fill_for_others(source, &mut next, self.block), feed_all);
+                let feed_all = || try_map(started.iter_mut(), feed);
+                let (more, fed) = join(|| fill_for_others(source, &mut next, self.block), feed_all);
                 std::mem::swap(block, &mut next);
                 fed.and(more)?
             };
@@ -186,11 +185,6 @@ impl<'a> Group<'a> {
             while started.len() > 1 && started.iter().map(bytes).sum::<u64>() > PASS_BYTES {
                 started.pop();
             }
-            let reached = source.progress();
-            if reached > done + 0.002 {
-                (self.context.progress)((reached - done) * started.len() as f64);
-                done = reached;
-            }
         }
     }
 
@@ -201,7 +195,7 @@ impl<'a> Group<'a> {
             bytes += expected_bytes(&self.runs[index], &self.workload);
             bytes <= PASS_BYTES
         });
-        let threads = rayon::current_num_threads();
+        let threads = threads();
         fitting.count().max(1).next_multiple_of(threads).min(members.len())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::Progress;
-use super::execute::{Context, execute};
+use super::execute::{Watchers, execute};
+use super::parallel::try_map;
+use super::progress::Advance;
 use crate::engine::Measured;
 use crate::error::{Error, Result};
 use crate::events::StepRecord;
@@ -29,7 +29,7 @@ pub struct Measurement {
 
 pub struct Measurer<'a> {
     pub scenario: &'a Scenario,
-    progress: Progress<'a>,
+    progress: Advance<'a>,
     pub runs: u64,
     pub requests: u64,
     pub notes: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Measurer<'a> {
 }
 
 impl<'a> Measurer<'a> {
-    pub fn new(scenario: &'a Scenario, progress: Progress<'a>) -> Self {
+    pub fn new(scenario: &'a Scenario, progress: Advance<'a>) -> Self {
         Self {
             scenario,
             progress,
@@ -56,7 +56,7 @@ impl<'a> Measurer<'a> {
         let blame = |index: usize, error: Error| {
             error.within(&self.scenario.grid.label(points[owners[index]].row))
         };
-        let (results, notes) = execute(&runs, &Context { progress: &progress, blame: &blame })?;
+        let (results, notes) = execute(&runs, &Watchers { progress: &progress, blame: &blame })?;
         notes.into_iter().for_each(|note| self.note(note));
 
         let mut results = results.into_iter();
@@ -159,8 +159,7 @@ fn mean_and_interval(
 impl Scenario {
     /// Every repeat of every point in turn, and for each the index of its point.
     pub(super) fn runs_at(&self, points: &[Point]) -> Result<(Vec<Run>, Vec<usize>)> {
-        let firsts: Vec<_> = points.par_iter().map(|&point| self.run_at(point)).collect();
-        let firsts: Vec<Run> = firsts.into_iter().collect::<Result<_>>()?;
+        let firsts = try_map(points, |&point| self.run_at(point))?;
         let repeats = |(owner, run): (usize, Run)| {
             (0..run.repeats).map(move |repeat| (run.repeated(repeat), owner))
         };

@@ -2,24 +2,27 @@
 
 mod execute;
 mod measure;
+mod parallel;
+mod progress;
 mod search;
+#[cfg(feature = "cli")]
 mod size;
 mod step_cells;
 mod tabulate;
 mod verdicts;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
+#[cfg(feature = "cli")]
 pub use size::Size;
 
 use crate::error::Result;
 use crate::scenario::{Point, Scenario};
 use crate::table::Outcome;
 use measure::Measurer;
+use progress::{Advance, Progress};
 use tabulate::tabulate;
-
-/// Is told each further share of the work that gets done. The shares add up to about 1.
-pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
 
 /// The name that the output files of the scenario at `path` take.
 pub fn output_name(path: &Path) -> String {
@@ -27,17 +30,37 @@ pub fn output_name(path: &Path) -> String {
 }
 
 impl Scenario {
-    /// Runs every row, in parallel on the current `rayon` thread pool. The results are the same
-    /// with any number of threads.
+    /// Runs every row. With the feature `threads`, rows run in parallel on the current `rayon` thread
+    /// pool. The results are the same with any number of threads.
     pub fn run(&self) -> Result<Outcome> {
-        self.run_with_progress(&|_| {})
+        self.run_with_progress(|_| ControlFlow::Continue(()))
     }
 
-    pub(crate) fn run_with_progress(&self, progress: Progress) -> Result<Outcome> {
-        self.outcome(progress).map_err(|error| error.in_file(&self.source.path))
+    /// As [`Self::run`], and tells `progress` now and then what share of the work is done. The share
+    /// never falls, and ends at 1. Returning [`ControlFlow::Break`] ends the run with an error that
+    /// [`is_cancelled`](crate::Error::is_cancelled).
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let text = "workload = { kind = 'zipf', keys = 1e6, reads = 1e12 }";
+    /// let scenario = cachelab::Scenario::parse("endless.toml", text)?;
+    /// let stopped = scenario.run_with_progress(|_| ControlFlow::Break(()));
+    /// assert!(stopped.is_err_and(|error| error.is_cancelled()));
+    /// # Ok::<(), cachelab::Error>(())
+    /// ```
+    pub fn run_with_progress(
+        &self,
+        mut progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+    ) -> Result<Outcome> {
+        let progress = Progress::new(&mut progress);
+        let outcome = self.outcome(&|share| progress.advance(share));
+        // A search may need fewer runs than were planned for it.
+        let outcome = outcome.and_then(|outcome| progress.advance(1.0).map(|()| outcome));
+        outcome.map_err(|error| error.in_file(&self.source.path))
     }
 
-    fn outcome(&self, progress: Progress) -> Result<Outcome> {
+    fn outcome(&self, progress: Advance) -> Result<Outcome> {
         let mut measurer = Measurer::new(self, progress);
         let mut verdicts = Vec::new();
         let mut rows = match self.grid.search.as_ref().zip(self.plan.such_that.as_ref()) {

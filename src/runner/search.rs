@@ -108,7 +108,7 @@ pub fn run(
         (0..grid.rows()).map(|row| grid.search_range(search, row)).collect::<Result<_>>()?;
     let mut verdict = Verdict {
         claim: search.claim(),
-        place: search.span.place(),
+        position: search.span.position(),
         checked_rows: ranges.len(),
         ..Verdict::default()
     };

@@ -8,7 +8,7 @@ use super::step_cells::step_cell;
 use crate::error::Result;
 use crate::metrics::{MetricName, Recording};
 use crate::scenario::{Content, Point, Scenario, TablePlan};
-use crate::table::{Cell, Column, Role, Table, Values};
+use crate::table::{Cell, Column, ColumnData, Role, Table};
 use crate::time::to_seconds;
 
 pub struct Tabulated {
@@ -49,13 +49,13 @@ pub fn tabulate(
                     let window = row.as_ref().map_or(0, |row| row.window);
                     (0..span.len() as u64).map(move |number| to_seconds(number * window))
                 };
-                Values::Numbers(rows.iter().zip(&spans).flat_map(starts).collect())
+                ColumnData::Numbers(rows.iter().zip(&spans).flat_map(starts).collect())
             }
             Content::Metric(metric) | Content::Interval(metric) => {
                 let is_interval = matches!(planned.content, Content::Interval(_));
                 let in_timeline =
                     plan.metrics().position(|other| other == metric).filter(|_| is_timeline);
-                Values::Numbers(metric_column(metric, is_interval, in_timeline, rows, &spans))
+                ColumnData::Numbers(metric_column(metric, is_interval, in_timeline, rows, &spans))
             }
             Content::Baseline(source) => {
                 compact(baseline_cells(scenario, &columns[*source], &spans))
@@ -157,10 +157,10 @@ fn baseline_cells(scenario: &Scenario, source: &Column, spans: &[Range<usize>]) 
     spans.iter().enumerate().flat_map(of_row).collect()
 }
 
-fn compact(cells: Vec<Cell>) -> Values {
+fn compact(cells: Vec<Cell>) -> ColumnData {
     if cells.iter().all(|cell| matches!(cell, Cell::Number(_) | Cell::Empty)) {
-        Values::Numbers(cells.iter().map(|cell| cell.number().unwrap_or(f64::NAN)).collect())
+        ColumnData::Numbers(cells.iter().map(|cell| cell.number().unwrap_or(f64::NAN)).collect())
     } else {
-        Values::Cells(cells)
+        ColumnData::Mixed(cells)
     }
 }

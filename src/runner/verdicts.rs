@@ -12,8 +12,11 @@ pub fn judge(
     Tabulated { table, spans }: &Tabulated,
 ) -> Verdict {
     let columns = &table.all;
-    let mut verdict =
-        Verdict { claim: check.claim.clone(), place: check.span.place(), ..Verdict::default() };
+    let mut verdict = Verdict {
+        claim: check.claim.clone(),
+        position: check.span.position(),
+        ..Verdict::default()
+    };
     for run in scenario.grid.rows_of(check.case) {
         let span = &spans[run];
         let rows = match check.test {

@@ -3,8 +3,11 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use serde::Serialize;
+
 /// One value of a table.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum Cell {
     /// An undefined result, such as a ratio of no reads.
     #[default]
@@ -52,6 +55,11 @@ impl fmt::Display for Cell {
             Self::Text(text) => formatter.write_str(text),
         }
     }
+}
+
+/// Rounds to this many significant digits.
+pub fn round_to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
 /// Appends a finite number as a plain decimal: a whole number in full, any other to 12

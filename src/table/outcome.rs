@@ -2,16 +2,20 @@
 
 use std::ops::Range;
 
-use super::Table;
+use serde::Serialize;
 
-/// The results of one scenario.
-#[derive(Clone, Debug, Default)]
+use super::sheet::Table;
+use crate::error::Position;
+
+/// The results of one scenario. With serde, it can be written as JSON or in any other format.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Outcome {
     /// The scenario file's name without `.toml`, which its output files take.
     pub(crate) name: String,
     pub(crate) title: Option<String>,
     pub(crate) description: Option<String>,
     /// The scenario file's text.
+    #[serde(skip)]
     pub(crate) source: String,
     /// Each `--set`, as `KEY=VALUE`.
     pub(crate) overrides: Vec<String>,
@@ -20,11 +24,12 @@ pub struct Outcome {
     /// For each row of `table` in turn, a row per window.
     pub(crate) timeline: Option<Table>,
     pub(crate) verdicts: Vec<Verdict>,
-    /// Sentences about the input, such as how many lines of a log were set aside.
     pub(crate) notes: Vec<String>,
     /// The `[[chart]]` tables. With none, the charts choose themselves.
+    #[serde(skip)]
     pub(crate) charts: Vec<ChartRequest>,
     /// The warm-ups and incidents of all rows, without repeats.
+    #[serde(skip)]
     pub(crate) incidents: Vec<Shading>,
     pub(crate) runs: u64,
     /// Simulated in all runs together, warm-up included.
@@ -32,6 +37,16 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The scenario's `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// The scenario's `description`.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
     /// The table that `NAME.csv` holds.
     pub fn table(&self) -> &Table {
         &self.table
@@ -42,6 +57,17 @@ impl Outcome {
         self.timeline.as_ref()
     }
 
+    /// Sentences that a reader of the tables should know, such as how many lines of a log were set
+    /// aside.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// How the search, each step's `expect` and each `[[expect]]` fared, in that order.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
     /// Whether every expectation held, and every search found a value.
     pub fn passed(&self) -> bool {
         self.verdicts.iter().all(|verdict| verdict.failed_rows == 0)
@@ -49,14 +75,16 @@ impl Outcome {
 }
 
 /// How one `[[expect]]`, one step's `expect`, or the `[search]` fared.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Verdict {
     /// What had to hold, and on which rows, such as `stale_ratio < 0.01 when cache.ttl <= 60`.
     pub claim: String,
-    /// Where it stands, as `file:line:column`.
-    pub place: String,
-    /// 0 means skipped: `--set` left no row for it.
+    /// Where it stands in the scenario.
+    pub position: Position,
+    /// How many rows it was checked on. It was skipped if an override left it none.
     pub checked_rows: usize,
+    /// On how many of those it did not hold.
     pub failed_rows: usize,
     /// The first few failures, each as `row 3 (cache.ttl = 60): stale_ratio = 0.02`.
     pub failures: Vec<String>,

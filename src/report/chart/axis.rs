@@ -15,7 +15,7 @@ pub struct Axis {
     pub log: bool,
     /// The positions of `low` and `high`.
     span: (f64, f64),
-    /// Values that the scale has no place for: text such as `unlimited`, or 0 on a log scale.
+    /// ColumnData that the scale has no place for: text such as `unlimited`, or 0 on a log scale.
     slots: Vec<(Cell, f64)>,
     pub ticks: Vec<(f64, String)>,
 }

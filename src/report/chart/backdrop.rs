@@ -5,8 +5,8 @@ use std::ops::Range;
 use maud::{Markup, html};
 
 use super::axis::{Axis, NARROWEST, label};
-use super::percent;
-use super::points::Point;
+use super::marks::percent;
+use super::points::PlotPoint;
 use crate::table::{Column, Shading, Unit};
 
 pub fn grid(across: &Axis, upward: &Axis) -> Markup {
@@ -28,7 +28,7 @@ pub fn grid(across: &Axis, upward: &Axis) -> Markup {
 
 /// A labelled level line at the value of a constant column. The label takes the side away from
 /// `start`, where the first line begins.
-pub fn rule(limit: &Column, unit: Unit, upward: &Axis, start: Option<&Point>) -> Markup {
+pub fn rule(limit: &Column, unit: Unit, upward: &Axis, start: Option<&PlotPoint>) -> Markup {
     let Some(value) = limit.cell(0).number() else { return html! {} };
     let depth = 1.0 - upward.position(value);
     let (y, below) = (percent(depth), depth < 0.9 && start.is_some_and(|start| start.y < depth));
@@ -38,7 +38,7 @@ pub fn rule(limit: &Column, unit: Unit, upward: &Axis, start: Option<&Point>) ->
     }
 }
 
-pub struct Incident<'a> {
+pub struct ShadedSpan<'a> {
     label: &'a str,
     span: Range<f64>,
     /// Where the label lies on the narrowest plot.
@@ -47,7 +47,7 @@ pub struct Incident<'a> {
     pub tier: Option<usize>,
 }
 
-impl<'a> Incident<'a> {
+impl<'a> ShadedSpan<'a> {
     pub fn place(shadings: &'a [Shading], across: &Axis) -> Vec<Self> {
         const TIERS: usize = 3;
         const MOST: usize = 50;

@@ -4,12 +4,12 @@ use maud::{Markup, html};
 
 use super::axis::{extent, label};
 use super::lines::Series;
-use super::{band, color, estimate, percent};
+use super::marks::{band, color, estimate, percent};
 use crate::report::readable::{setting, significant};
 use crate::report::view::interval;
 use crate::table::{Cell, Column, Table, Unit};
 
-pub struct Bars<'a> {
+pub struct BarChart<'a> {
     pub table: &'a Table,
     /// A bar for the first row of each.
     pub series: &'a [Series<'a>],
@@ -17,7 +17,7 @@ pub struct Bars<'a> {
     pub limits: &'a [&'a Column],
 }
 
-impl Bars<'_> {
+impl BarChart<'_> {
     pub fn draw(&self) -> Markup {
         let Some(first) = self.series.first() else { return html! {} };
         let unit = first.column.unit;

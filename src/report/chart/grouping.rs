@@ -22,10 +22,10 @@ pub struct Grouping<'a> {
 
 pub struct Panel {
     pub label: String,
-    pub groups: Vec<Group>,
+    pub groups: Vec<RowGroup>,
 }
 
-pub struct Group {
+pub struct RowGroup {
     pub label: String,
     pub rows: Vec<usize>,
 }
@@ -127,7 +127,7 @@ impl<'a> Grouping<'a> {
     ) -> Self {
         let mut panels = split(0..table.row_count(), outer);
         let mut omissions = Vec::from_iter(spread(&mut panels, MOST_PANELS, "panel"));
-        let panel = |Group { label, rows }| {
+        let panel = |RowGroup { label, rows }| {
             let mut groups = split(rows.into_iter(), inner);
             omissions.extend(spread(&mut groups, most, if x.is_some() { "line" } else { "bar" }));
             Panel { label, groups }
@@ -149,7 +149,7 @@ fn take_longest_sweep<'a>(factors: &mut Vec<Factor<'a>>, fewest: usize) -> Optio
 }
 
 /// A group for each combination of the factors' values, in the table's order.
-pub fn split(rows: impl Iterator<Item = usize>, factors: &[Factor]) -> Vec<Group> {
+pub fn split(rows: impl Iterator<Item = usize>, factors: &[Factor]) -> Vec<RowGroup> {
     let mut groups: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
     for row in rows {
         let key = factors.iter().fold(0u64, |key, factor| {
@@ -161,13 +161,13 @@ pub fn split(rows: impl Iterator<Item = usize>, factors: &[Factor]) -> Vec<Group
     groups.sort_by_key(|rows| rows[0]);
     let group = |rows: Vec<usize>| {
         let labels: Vec<String> = factors.iter().map(|factor| factor.label(rows[0])).collect();
-        Group { label: labels.join(", "), rows }
+        RowGroup { label: labels.join(", "), rows }
     };
     groups.into_iter().map(group).collect()
 }
 
 /// Keeps `most` groups, evenly spread from the first to the last, and says so.
-pub fn spread(groups: &mut Vec<Group>, most: usize, noun: &str) -> Option<String> {
+pub fn spread(groups: &mut Vec<RowGroup>, most: usize, noun: &str) -> Option<String> {
     let count = groups.len();
     if count <= most {
         return None;

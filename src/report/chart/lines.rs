@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::axis::{Axis, extent, label};
-use super::backdrop::{Incident, grid, rule};
-use super::points::{Point, dashes, stroke, thinned};
-use super::{band, color, estimate, percent};
+use super::backdrop::{ShadedSpan, grid, rule};
+use super::marks::{band, color, estimate, percent};
+use super::points::{PlotPoint, dashes, stroke, thinned};
 use crate::report::readable::setting;
 use crate::report::view::interval;
 use crate::table::{Cell, Column, Role, Shading, Table, Unit};
@@ -26,7 +26,7 @@ pub struct Series<'a> {
     pub rows: &'a [usize],
 }
 
-pub struct Lines<'a> {
+pub struct LineChart<'a> {
     pub table: &'a Table,
     pub x: &'a Column,
     pub series: &'a [Series<'a>],
@@ -36,16 +36,16 @@ pub struct Lines<'a> {
     pub always_log: bool,
 }
 
-impl Lines<'_> {
+impl LineChart<'_> {
     pub fn draw(&self) -> Markup {
         let Some(first) = self.series.first() else { return html! {} };
         let (across, upward) = (self.across(), self.upward(first.column.unit));
-        let lines: Vec<Vec<Point>> =
+        let lines: Vec<Vec<PlotPoint>> =
             self.series.iter().map(|series| self.points(series, &across, &upward)).collect();
         let marked = !self.is_timeline() && lines.iter().all(|line| line.len() <= MOST_MARKS);
         let dashes: Vec<&str> = (0..lines.len()).map(|index| dashes(&lines, index)).collect();
         let incidents =
-            Incident::place(if self.is_timeline() { self.incidents } else { &[] }, &across);
+            ShadedSpan::place(if self.is_timeline() { self.incidents } else { &[] }, &across);
         let headroom =
             incidents.iter().filter_map(|incident| incident.tier).max().map_or(0, |tier| tier + 1);
         let letters = |tick: &(f64, String)| tick.1.chars().count();
@@ -111,7 +111,7 @@ impl Lines<'_> {
         Axis::upward(low, high, unit, !self.is_timeline())
     }
 
-    fn points(&self, series: &Series, across: &Axis, upward: &Axis) -> Vec<Point> {
+    fn points(&self, series: &Series, across: &Axis, upward: &Axis) -> Vec<PlotPoint> {
         let interval = interval(self.table, series.column);
         let height = |value| 1.0 - upward.position(value);
         let point = |&row: &usize| {
@@ -120,14 +120,14 @@ impl Lines<'_> {
             let (value, margin) = estimate(series.column, interval, row).unwrap_or((f64::NAN, 0.0));
             let y = if value.is_nan() { value } else { height(value) };
             let [low, high] = band(value, margin, series.column.unit).map(height);
-            Some(Point { row, x, y, band: (high, low), joined })
+            Some(PlotPoint { row, x, y, band: (high, low), joined })
         };
-        let mut points: Vec<Point> = series.rows.iter().filter_map(point).collect();
+        let mut points: Vec<PlotPoint> = series.rows.iter().filter_map(point).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         thinned(points)
     }
 
-    fn mark(&self, index: usize, point: &Point) -> Markup {
+    fn mark(&self, index: usize, point: &PlotPoint) -> Markup {
         let Series { label: name, column, .. } = self.series[index];
         let Cell::Number(value) = column.cell(point.row) else { return html! {} };
         html! {
@@ -139,7 +139,7 @@ impl Lines<'_> {
         }
     }
 
-    fn legend(&self, lines: &[Vec<Point>], dashes: &[&str], marked: bool) -> Markup {
+    fn legend(&self, lines: &[Vec<PlotPoint>], dashes: &[&str], marked: bool) -> Markup {
         let mut entries: Vec<_> = self.series.iter().enumerate().collect();
         if self.is_crowded() {
             // From the highest line to the lowest, since so many colours are hard to match.

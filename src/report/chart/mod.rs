@@ -6,15 +6,16 @@ mod backdrop;
 mod bars;
 mod grouping;
 mod lines;
+mod marks;
 mod metrics;
 mod points;
 mod strip;
 
 use maud::{Markup, html};
 
-use self::bars::Bars;
-use self::grouping::{Group, Grouping, MOST_SERIES, Panel};
-use self::lines::{Lines, Series};
+use self::bars::BarChart;
+use self::grouping::{Grouping, Panel, RowGroup};
+use self::lines::{LineChart, Series};
 use crate::table::{Cell, ChartRequest, Column, Outcome, Role, Shading, Table, Unit};
 
 /// The charts that the scenario asks for or, if it asks for none, those that suit it.
@@ -47,7 +48,8 @@ pub fn curve(table: &Table) -> Markup {
     };
     let rows: Vec<usize> = (0..table.row_count()).collect();
     let series = [Series { label: "", column: y, rows: &rows }];
-    let lines = Lines { table, x, series: &series, limits: &[], incidents: &[], always_log: true };
+    let lines =
+        LineChart { table, x, series: &series, limits: &[], incidents: &[], always_log: true };
     gallery(&[figure("LRU hit ratio at every capacity", &[], &lines.draw())])
 }
 
@@ -126,7 +128,7 @@ impl Drawing<'_> {
         self.grouping.panels.iter().map(draw).collect()
     }
 
-    fn plot(&self, groups: &[Group], ys: &[&Column]) -> Markup {
+    fn plot(&self, groups: &[RowGroup], ys: &[&Column]) -> Markup {
         let Self { table, incidents, .. } = *self;
         let pairs = groups.iter().flat_map(|group| ys.iter().map(move |&column| (group, column)));
         let series: Vec<Series> = pairs
@@ -137,8 +139,8 @@ impl Drawing<'_> {
             .collect();
         let (series, limits) = (&series[..], &self.limits[..]);
         match self.grouping.x {
-            Some(x) => Lines { table, x, series, limits, incidents, always_log: false }.draw(),
-            None => Bars { table, series, limits }.draw(),
+            Some(x) => LineChart { table, x, series, limits, incidents, always_log: false }.draw(),
+            None => BarChart { table, series, limits }.draw(),
         }
     }
 }
@@ -163,29 +165,6 @@ fn gallery(figures: &[Markup]) -> Markup {
             }
         }
     }
-}
-
-/// A value and the half-width of its interval, which is 0 where there is none.
-fn estimate(column: &Column, interval: Option<&Column>, row: usize) -> Option<(f64, f64)> {
-    let margin = interval.and_then(|interval| interval.cell(row).number());
-    Some((column.cell(row).number()?, margin.unwrap_or(0.0)))
-}
-
-/// The ends of an interval, cut to what the value could be.
-fn band(value: f64, margin: f64, unit: Unit) -> [f64; 2] {
-    let floor = if value >= 0.0 && unit != Unit::Plain { 0.0 } else { f64::MIN };
-    let ceiling = if unit == Unit::Share { value.max(1.0) } else { f64::MAX };
-    [(value - margin).max(floor), (value + margin).min(ceiling)]
-}
-
-/// The CSS class that gives a series its colour.
-fn color(index: usize) -> String {
-    format!("c{}", index % MOST_SERIES)
-}
-
-/// A position from 0 to 1 as a length in CSS or SVG.
-fn percent(position: f64) -> String {
-    format!("{:.2}%", position * 100.0)
 }
 
 #[cfg(test)]

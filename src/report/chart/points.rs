@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 /// Positions are from 0 to 1, from the top left.
 #[derive(Clone, Copy)]
-pub struct Point {
+pub struct PlotPoint {
     pub row: usize,
     pub x: f64,
     /// NaN for an empty cell, which leaves a gap.
@@ -18,7 +18,7 @@ pub struct Point {
 
 /// Keeps the ends of a long line, and its highest and lowest point in each narrow column of the
 /// plot, so that no spike is lost.
-pub fn thinned(points: Vec<Point>) -> Vec<Point> {
+pub fn thinned(points: Vec<PlotPoint>) -> Vec<PlotPoint> {
     const COLUMNS: f64 = 300.0;
     if points.len() as f64 <= 2.0 * COLUMNS {
         return points;
@@ -26,7 +26,7 @@ pub fn thinned(points: Vec<Point>) -> Vec<Point> {
     let mut kept = vec![points[0]];
     for column in points.chunk_by(|a, b| (a.x * COLUMNS) as u32 == (b.x * COLUMNS) as u32) {
         let drawn = || column.iter().filter(|point| !point.y.is_nan());
-        let by_height = |a: &&Point, b: &&Point| a.y.total_cmp(&b.y);
+        let by_height = |a: &&PlotPoint, b: &&PlotPoint| a.y.total_cmp(&b.y);
         match drawn().min_by(by_height).zip(drawn().max_by(by_height)) {
             Some((top, bottom)) if top.x <= bottom.x => kept.extend([top, bottom]),
             Some((top, bottom)) => kept.extend([bottom, top]),
@@ -39,11 +39,11 @@ pub fn thinned(points: Vec<Point>) -> Vec<Point> {
 }
 
 /// A line is dashed where it would otherwise hide an earlier one along most of its length.
-pub fn dashes(lines: &[Vec<Point>], index: usize) -> &'static str {
+pub fn dashes(lines: &[Vec<PlotPoint>], index: usize) -> &'static str {
     const PATTERNS: [&str; 4] = ["7 6", "2 5", "12 9", "4 10"];
     let line = &lines[index];
-    let hides = |earlier: &&Vec<Point>| {
-        let covers = |point: &&Point| {
+    let hides = |earlier: &&Vec<PlotPoint>| {
+        let covers = |point: &&PlotPoint| {
             let beneath = earlier.get(earlier.partition_point(|other| other.x < point.x));
             beneath.is_some_and(|other| (other.y - point.y).abs() < 0.012)
         };
@@ -57,14 +57,14 @@ pub fn dashes(lines: &[Vec<Point>], index: usize) -> &'static str {
 
 /// The line and its band, in a square of side 1000. In `steps`, a value holds until the next one:
 /// in a timeline, a slope would show an effect before its cause.
-pub fn stroke(line: &[Point], steps: bool, dashes: &str) -> Markup {
+pub fn stroke(line: &[PlotPoint], steps: bool, dashes: &str) -> Markup {
     let mut corners = Vec::new();
     for (index, &point) in line.iter().enumerate() {
         corners.push(point);
         if steps {
             let window = index.checked_sub(1).map_or(1.0, |before| point.x - line[before].x);
             let x = line.get(index + 1).map_or((point.x + window).min(1.0), |next| next.x);
-            corners.push(Point { x, ..point });
+            corners.push(PlotPoint { x, ..point });
         }
     }
     let (mut stroke, mut band) = (String::new(), String::new());

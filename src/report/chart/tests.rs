@@ -1,6 +1,6 @@
 use super::*;
 use crate::report::fixtures::{HEADLINE, numbers, outcome, sweep, texts};
-use crate::table::Values;
+use crate::table::ColumnData;
 
 /// Every combination of two swept settings, the first slowest.
 fn grid(first: u32, second: u32) -> Table {
@@ -88,7 +88,7 @@ fn awkward_values_never_reach_the_drawing_as_nan() {
 #[test]
 fn a_walk_through_is_a_strip_that_marks_stale_reads() {
     let mut stale = texts("stale", Role::Step, &[]);
-    stale.values = Values::Cells(vec![Cell::Bool(false), Cell::Empty, Cell::Bool(true)]);
+    stale.values = ColumnData::Mixed(vec![Cell::Bool(false), Cell::Empty, Cell::Bool(true)]);
     let markup = drawn(&outcome(
         "steps",
         Table::new(vec![

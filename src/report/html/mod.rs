@@ -1,5 +1,6 @@
 //! The report: one HTML file that needs no network and no scripts.
 
+mod links;
 mod section;
 mod table;
 
@@ -7,18 +8,28 @@ use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::entry::tally;
-use super::{Entry, chart};
-use crate::table::Table;
+use self::links::{file_link, percent_encoded};
+use super::chart;
+use super::entry::{BatchEntry, tally};
+use crate::table::{Outcome, Table};
 
 /// Writes the report of a batch. It links to the CSV files beside it if `csv_written`.
-pub fn write(entries: &[Entry], csv_written: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[BatchEntry], csv_written: bool, out: &mut dyn Write) -> io::Result<()> {
     let body = html! {
         @if entries.len() > 1 { (contents(entries)) }
         @for entry in entries { (section::section(entry, csv_written)) }
     };
     let title = if let [only] = entries { only.title() } else { "cachelab report" };
-    write_page(title, &body, out)
+    out.write_all(page(title, &body).as_bytes())
+}
+
+impl Outcome {
+    /// The report on this scenario, with its charts, as one UTF-8 page that needs no other file.
+    pub fn to_html(&self) -> Vec<u8> {
+        let title = self.title().unwrap_or(&self.name);
+        let body = html! { section { h2 { (title) } (section::results(self, &html! {})) } };
+        page(title, &body).into_bytes()
+    }
 }
 
 /// Writes a page on one trace: `facts` about it, and the `hit_ratio` of `curve` by `capacity`.
@@ -35,10 +46,10 @@ pub fn write_curve(
         p.aside { "The whole curve: " (file_link(csv_name)) }
         dl { @for (name, value) in facts { dt { (name) } dd { (value) } } }
     };
-    write_page(title, &body, out)
+    out.write_all(page(title, &body).as_bytes())
 }
 
-fn write_page(title: &str, body: &Markup, out: &mut dyn Write) -> io::Result<()> {
+fn page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -54,10 +65,10 @@ fn write_page(title: &str, body: &Markup, out: &mut dyn Write) -> io::Result<()>
             }
         }
     };
-    writeln!(out, "{}", page.into_string())
+    page.into_string() + "\n"
 }
 
-fn contents(entries: &[Entry]) -> Markup {
+fn contents(entries: &[BatchEntry]) -> Markup {
     html! {
         h1 { "cachelab report" }
         p.aside { (tally(entries)) }
@@ -70,27 +81,13 @@ fn contents(entries: &[Entry]) -> Markup {
     }
 }
 
-fn file_link(name: &str) -> Markup {
-    html! { a href=(percent_encoded(name)) { (name) } }
-}
-
-/// Encodes `:` too, so that no file name is taken for a scheme such as `javascript:`.
-fn percent_encoded(name: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    name.bytes().map(encode).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::report::fixtures::{HEADLINE, failed, numbers, outcome, sweep, texts};
-    use crate::table::{Outcome, Role, Unit, Verdict};
+    use crate::table::{Role, Unit, Verdict};
 
-    fn report(entries: &[Entry], csv_written: bool) -> String {
+    fn report(entries: &[BatchEntry], csv_written: bool) -> String {
         let mut bytes = Vec::new();
         write(entries, csv_written, &mut bytes).unwrap();
         String::from_utf8(bytes).unwrap()
@@ -103,7 +100,7 @@ mod tests {
         table.all[0] = texts(&bad(), Role::Case, &[&bad(), "b", &bad(), "b"]);
         let verdict = Verdict {
             claim: bad(),
-            place: bad(),
+            position: crate::Position::new(bad().into(), 1, "", &(0..0)),
             checked_rows: 1,
             failed_rows: 1,
             failures: vec![bad()],
@@ -117,7 +114,7 @@ mod tests {
             verdicts: vec![verdict],
             ..outcome(&bad(), table)
         };
-        let page = report(&[Entry::Ran(ran), failed(&bad())], true);
+        let page = report(&[BatchEntry::Ran(ran), failed(&bad())], true);
         assert!(!page.contains("<script") && !page.contains("<ttl>"));
         assert!(page.contains("&quot;&gt;&lt;script&gt;$x$&lt;/script&gt;"));
     }
@@ -125,7 +122,7 @@ mod tests {
     #[test]
     fn a_long_table_is_cut_short_and_points_to_its_csv() {
         let table = Table::new(vec![numbers("hit_ratio", HEADLINE, Unit::Share, &[0.5; 5000])]);
-        let entries = [Entry::Ran(outcome("ş #1:", table))];
+        let entries = [BatchEntry::Ran(outcome("ş #1:", table))];
         let linked = report(&entries, true);
         assert!(
             linked.contains("The first 100 of 5,000 rows") && linked.matches("<tr").count() == 101

@@ -2,21 +2,22 @@
 
 use maud::{Markup, html};
 
-use super::{file_link, table};
-use crate::report::entry::{effort, expectations, failed_rows};
+use super::links::file_link;
+use super::table;
+use crate::report::entry::{BatchEntry, effort, expectations, failed_rows};
 use crate::report::readable::paragraphs;
-use crate::report::{Entry, chart, csv};
+use crate::report::{chart, csv};
 use crate::table::{Outcome, Table, Verdict};
 use crate::wording::counted;
 
-pub fn section(entry: &Entry, csv_written: bool) -> Markup {
+pub fn section(entry: &BatchEntry, csv_written: bool) -> Markup {
     html! {
         section id=(entry.name()) {
             h2 { (entry.title()) }
             p.aside { code { (entry.name()) ".toml" } " " (status(entry)) }
             @match entry {
-                Entry::Ran(outcome) => (results(outcome, csv_written)),
-                Entry::Failed { error, .. } => {
+                BatchEntry::Ran(outcome) => (results(outcome, &downloads(outcome, csv_written))),
+                BatchEntry::Failed { error, .. } => {
                     pre { (error) }
                     @if let Some(warning) = entry.old_tables_warning() { p.note { (warning) "." } }
                 }
@@ -25,11 +26,12 @@ pub fn section(entry: &Entry, csv_written: bool) -> Markup {
     }
 }
 
-pub fn status(entry: &Entry) -> Markup {
+pub fn status(entry: &BatchEntry) -> Markup {
     html! { span.status.failed[!entry.passed()] { (entry.status()) } }
 }
 
-fn results(outcome: &Outcome, csv_written: bool) -> Markup {
+/// `downloads` says where the whole tables are.
+pub fn results(outcome: &Outcome, downloads: &Markup) -> Markup {
     let timeline_columns = outcome.timeline.iter().flat_map(Table::columns);
     let only_there = timeline_columns
         .filter(|column| outcome.table.columns().all(|shown| shown.name != column.name));
@@ -41,7 +43,7 @@ fn results(outcome: &Outcome, csv_written: bool) -> Markup {
         }
         (chart::charts(outcome))
         (table::table(&outcome.table))
-        p.aside { (table::extent(&outcome.table)) ". " (downloads(outcome, csv_written)) }
+        p.aside { (table::extent(&outcome.table)) ". " (downloads) }
         @if let Some(summary) = expectations(outcome) {
             details open[!outcome.passed()] {
                 summary { (summary) }
@@ -100,7 +102,7 @@ fn verdict(verdict: &Verdict) -> Markup {
             }
             " " code { (verdict.claim) }
             @if verdict.failed_rows > 0 {
-                " at " (verdict.place)
+                " at " (verdict.position)
                 ul { @for row in failed_rows(verdict) { li { (row) } } }
             }
         }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Ink, Style, fill};
+use super::style::{Ink, Style, fill};
 use crate::report::readable::{printable, shortened};
 use crate::report::view::{View, is_axis};
 use crate::table::{Cell, Column, Role, Table};

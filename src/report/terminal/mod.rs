@@ -1,70 +1,17 @@
 //! Results as text for a terminal. Every function returns whole lines, and prints nothing.
 
 mod grid;
+mod style;
 
 use std::path::{Path, PathBuf};
 
-use unicode_width::UnicodeWidthStr;
-
 pub use self::grid::table;
-use super::Entry;
-use super::entry::{expectations, failed_rows, tally};
+use self::style::Ink;
+pub use self::style::Style;
+use super::entry::{BatchEntry, expectations, failed_rows, tally};
 use super::readable::{paragraphs, printable};
 use crate::table::Outcome;
 use crate::wording::counted;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Style {
-    /// In columns.
-    pub width: usize,
-    pub color: bool,
-}
-
-/// The values are ANSI graphic rendition codes.
-#[derive(Clone, Copy)]
-enum Ink {
-    Bold = 1,
-    Faint = 2,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
-}
-
-impl Ink {
-    fn of_verdict(passed: bool) -> Self {
-        if passed { Self::Green } else { Self::Red }
-    }
-}
-
-impl Style {
-    fn line(self, text: &str, ink: Option<Ink>) -> String {
-        match ink {
-            Some(ink) if self.color => format!("\x1b[{}m{text}\x1b[0m\n", ink as u8),
-            _ => format!("{text}\n"),
-        }
-    }
-
-    /// Fills lines with the words of `text`. A longer word, such as a path, stays whole.
-    fn paragraph(self, indent: &str, text: &str, ink: Option<Ink>) -> String {
-        const LONGEST_LINE: usize = 100;
-        let width = self.width.min(LONGEST_LINE).saturating_sub(indent.len());
-        let text = printable(text);
-        let lines = fill(text.split_inclusive(' ').filter(|&word| word != " "), width);
-        lines.iter().map(|line| self.line(&format!("{indent}{}", line.trim_end()), ink)).collect()
-    }
-}
-
-/// Joins `pieces` into as few lines of `width` columns as they fit in.
-fn fill<'a>(pieces: impl Iterator<Item = &'a str>, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for piece in pieces {
-        match lines.last_mut() {
-            Some(line) if line.width() + piece.trim_end().width() <= width => line.push_str(piece),
-            _ => lines.push(piece.into()),
-        }
-    }
-    lines
-}
 
 /// A scenario's title, description, table and notes, and how its expectations fared.
 pub fn outcome(outcome: &Outcome, style: Style) -> String {
@@ -93,7 +40,7 @@ pub fn failures(outcome: &Outcome, style: Style) -> String {
     for verdict in outcome.verdicts.iter().filter(|verdict| verdict.failed_rows > 0) {
         // Unwrapped, so that the claim and its place can be searched for and clicked on.
         text += &style.line(&printable(&format!("failed: {}", verdict.claim)), Some(Ink::Red));
-        text += &style.line(&printable(&format!(" --> {}", verdict.place)), None);
+        text += &style.line(&printable(&format!(" --> {}", verdict.position)), None);
         for failure in failed_rows(verdict) {
             text += &style.line(&printable(&format!("  {failure}")), None);
         }
@@ -103,8 +50,8 @@ pub fn failures(outcome: &Outcome, style: Style) -> String {
 }
 
 /// The end of a batch: what went wrong, which tables are old, and which files were written.
-pub fn summary(entries: &[Entry], written: &[PathBuf], style: Style) -> String {
-    let ink = Ink::of_verdict(entries.iter().all(Entry::passed));
+pub fn summary(entries: &[BatchEntry], written: &[PathBuf], style: Style) -> String {
+    let ink = Ink::of_verdict(entries.iter().all(BatchEntry::passed));
     let mut text = style.paragraph("", &tally(entries), Some(ink));
     for entry in entries.iter().filter(|entry| !entry.passed()) {
         let old = entry.old_tables_warning().map(|old| format!("; {old}")).unwrap_or_default();
@@ -142,7 +89,7 @@ mod tests {
         let held = Verdict { checked_rows: 4, ..Verdict::default() };
         let failed = Verdict {
             claim: text.into(),
-            place: "ttl.toml:9:8".into(),
+            position: crate::Position { file: "ttl.toml".into(), line: 9, columns: 8..13 },
             checked_rows: 4,
             failed_rows: 3,
             failures: vec![format!("row 1: {text}")],
@@ -160,7 +107,7 @@ mod tests {
 
     #[test]
     fn the_summary_names_old_tables_and_written_files() {
-        let entries = [Entry::Ran(with_a_failure("x")), fixtures::failed("typo")];
+        let entries = [BatchEntry::Ran(with_a_failure("x")), fixtures::failed("typo")];
         let written = ["out/ttl.csv".into(), "out/index.html".into()];
         let expected = "\
 2 scenarios: 1 failed, 1 could not run (4 runs, 800,000 requests)

@@ -10,13 +10,13 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
 
 use self::names::SheetNames;
 use self::sheets::{CONTENTS, Part, write_contents, write_part};
-use super::Entry;
+use super::entry::BatchEntry;
 
 /// Excel's limit, less the header.
 const ROWS_PER_SHEET: usize = 1_048_575;
 
 /// Writes every table of the batch. One that is too long for a sheet continues on the next.
-pub fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[BatchEntry], out: &mut dyn Write) -> io::Result<()> {
     // Streaming keeps a long timeline out of memory, but needs a writer that it can own.
     let mut spool = tempfile::tempfile()?;
     stream(entries, spool.try_clone()?).map_err(|error| match error {
@@ -27,7 +27,7 @@ pub fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
     io::copy(&mut spool, out).map(drop)
 }
 
-fn stream(entries: &[Entry], file: File) -> Result<(), XlsxError> {
+fn stream(entries: &[BatchEntry], file: File) -> Result<(), XlsxError> {
     let mut workbook = Workbook::new();
     // A fixed date, so that the same results give the same bytes.
     let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
@@ -43,7 +43,7 @@ fn stream(entries: &[Entry], file: File) -> Result<(), XlsxError> {
     workbook.save_to_writer_finish()
 }
 
-fn parts<'a>(entry: &'a Entry, names: &mut SheetNames) -> Vec<Part<'a>> {
+fn parts<'a>(entry: &'a BatchEntry, names: &mut SheetNames) -> Vec<Part<'a>> {
     let Some(outcome) = entry.outcome() else { return Vec::new() };
     let timeline = outcome.timeline().map(|timeline| (timeline, " timeline"));
     let mut parts = Vec::new();
@@ -66,7 +66,7 @@ mod tests {
     fn a_table_past_the_row_limit_continues_on_another_sheet() {
         let long = numbers("hits", HEADLINE, Unit::Count, &vec![1.0; 2_000_000]);
         let timeline = Some(Table::new(vec![long]));
-        let entry = Entry::Ran(Outcome { timeline, ..outcome("spike", sweep()) });
+        let entry = BatchEntry::Ran(Outcome { timeline, ..outcome("spike", sweep()) });
         let parts = parts(&entry, &mut SheetNames::beside(CONTENTS));
         let found: Vec<_> = parts.iter().map(|part| (&*part.sheet, part.rows.clone())).collect();
         let expected = [
@@ -81,7 +81,7 @@ mod tests {
     fn awkward_names_and_text_give_a_workbook_and_always_the_same_one() {
         let long = "😀".repeat(20_000);
         let table = Table::new(vec![texts("value", Role::Step, &[&long, "\0\x1b", ""])]);
-        let ran = |name| Entry::Ran(outcome(name, table.clone()));
+        let ran = |name| BatchEntry::Ran(outcome(name, table.clone()));
         let entries = [ran("it's [a]"), ran("contents"), ran("'"), ran("#1 %20"), failed("typo")];
         let bytes = || {
             let mut bytes = Vec::new();

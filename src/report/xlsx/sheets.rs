@@ -6,7 +6,7 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Url, Worksheet, XlsxErr
 use unicode_width::UnicodeWidthStr;
 
 use super::names::prefix;
-use crate::report::Entry;
+use crate::report::entry::BatchEntry;
 use crate::report::readable::fixed;
 use crate::report::view::{decimals, is_axis, is_input};
 use crate::table::{Cell, Column, Table};
@@ -24,7 +24,7 @@ pub struct Part<'a> {
 /// A row for each sheet, and one for each scenario that has none. `parts` go with `entries`.
 pub fn write_contents(
     sheet: &mut Worksheet,
-    entries: &[Entry],
+    entries: &[BatchEntry],
     parts: &[Vec<Part>],
 ) -> Result<(), XlsxError> {
     let columns = [("sheet", 33), ("scenario", 33), ("title", 64), ("rows", 32), ("result", 64)];
@@ -38,7 +38,7 @@ pub fn write_contents(
     for (entry, parts) in entries.iter().zip(parts) {
         let mut result = vec![entry.status()];
         result.extend(entry.old_tables_warning());
-        if let Entry::Failed { error, .. } = entry {
+        if let BatchEntry::Failed { error, .. } = entry {
             result.push(error.message().into());
         }
         for part in parts.iter().map(Some).chain(parts.is_empty().then_some(None)) {

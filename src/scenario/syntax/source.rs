@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Position, Result};
 use crate::limits;
 
 #[derive(Debug)]
@@ -76,11 +76,9 @@ impl Span {
         (number as u64, line, first - start..self.range.end.saturating_sub(start))
     }
 
-    /// `file:line:column`.
-    pub fn place(&self) -> String {
+    pub fn position(&self) -> Position {
         let (number, line, range) = self.line();
-        let column = line.get(..range.start).map_or(0, |before| before.chars().count()) + 1;
-        format!("{}:{number}:{column}", self.source.path.display())
+        Position::new(self.source.path.clone(), number, line, &range)
     }
 
     pub fn error(&self, message: impl Into<String>) -> Error {

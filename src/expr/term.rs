@@ -1,7 +1,27 @@
-//! Evaluates a term. What depends on an undefined value is undefined.
+//! The tree of an expression, and its value.
 
-use super::{Comparison, Term};
 use crate::table::Cell;
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    Constant(Cell),
+    /// An index into the expression's names.
+    Name(usize),
+    Function(fn(f64) -> f64, Box<Term>),
+    Arithmetic(fn(f64, f64) -> f64, Box<[Term; 2]>),
+    /// `a < b <= c` holds if each of its links does.
+    Comparisons(Box<Term>, Vec<(Comparison, Term)>),
+    Not(Box<Term>),
+    And(Box<[Term; 2]>),
+    Or(Box<[Term; 2]>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Order(fn(&f64, &f64) -> bool),
+}
 
 impl Term {
     pub(super) fn evaluate(&self, value_of: &dyn Fn(usize) -> Cell) -> Cell {

@@ -1,0 +1,113 @@
+//! One column of a table, and what kind of thing it holds.
+
+use serde::{Serialize, Serializer};
+
+use super::cell::Cell;
+
+/// One named column of a [`Table`](crate::Table).
+#[derive(Clone, Debug, Serialize)]
+pub struct Column {
+    pub(crate) name: String,
+    #[serde(skip)]
+    pub(crate) role: Role,
+    pub(crate) unit: Unit,
+    pub(crate) meaning: String,
+    #[serde(rename = "cells")]
+    pub(crate) values: ColumnData,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Case,
+    /// A setting or var that `[sweep]` varies.
+    Swept,
+    /// The setting that `[search]` found.
+    Searched,
+    /// Any other setting or var, such as one given by `--set`.
+    Setting,
+    /// `time_s` of a timeline's window.
+    Window,
+    /// A column of a walk-through.
+    Step,
+    /// `headline` marks the few that most readers look at first.
+    Metric {
+        headline: bool,
+    },
+    /// `NAME_ci95`: the half-width of the 95% interval of the column `NAME`.
+    Interval,
+    Derived,
+}
+
+/// What the numbers of a [`Column`] measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Unit {
+    /// Text, or a number of no known kind.
+    Plain,
+    /// How many. With `repeats` it is a mean, and need not be whole.
+    Count,
+    /// From 0 to 1.
+    Share,
+    /// How many in a second.
+    PerSecond,
+    /// A duration, or a time from the start of the run.
+    Seconds,
+    /// A size.
+    Bytes,
+}
+
+#[derive(Clone, Debug)]
+pub enum ColumnData {
+    /// Half the size of cells, which matters in a long timeline. NaN is an empty cell.
+    Numbers(Vec<f64>),
+    Mixed(Vec<Cell>),
+}
+
+impl Column {
+    /// The column's header.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What its numbers measure.
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    /// A phrase that says what it holds. For a derived column, that is its formula.
+    pub fn meaning(&self) -> &str {
+        &self.meaning
+    }
+
+    /// The cell in `row`, counted from 0. Panics past the table's last row.
+    pub fn cell(&self, row: usize) -> Cell {
+        match &self.values {
+            ColumnData::Numbers(numbers) => Cell::from(numbers[row]),
+            ColumnData::Mixed(cells) => cells[row].clone(),
+        }
+    }
+
+    /// The cells, from the first row to the last.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
+        (0..self.len()).map(|row| self.cell(row))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        match &self.values {
+            ColumnData::Numbers(numbers) => numbers.len(),
+            ColumnData::Mixed(cells) => cells.len(),
+        }
+    }
+}
+
+impl Serialize for ColumnData {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Numbers(numbers) => {
+                serializer.collect_seq(numbers.iter().copied().map(Cell::from))
+            }
+            Self::Mixed(cells) => cells.serialize(serializer),
+        }
+    }
+}
