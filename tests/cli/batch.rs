@@ -1,7 +1,5 @@
 //! Batches: one bad scenario stops no other, and nothing is lost.
 
-use std::process::Stdio;
-
 use crate::folder::{Folder, WORKLOAD};
 
 #[test]
@@ -102,23 +100,34 @@ fn a_closed_pipe_still_gets_the_files_written() {
     assert!(folder.path("out/a.csv").exists() && folder.path("out/index.html").exists());
 }
 
+/// The system kills a process whose file passes `ulimit -f`, so the kill always falls in a write.
+#[cfg(unix)]
 #[test]
-fn a_kill_while_writing_leaves_the_old_tables() {
-    let folder = Folder::new();
-    folder.write("a.toml", format!("{WORKLOAD}[timeline]\nevery = '4us'"));
-    folder.write("out/a.csv", "earlier").write("out/a.timeline.csv", "earlier");
-    let mut child = folder.command(&["run", "a.toml"]).stdout(Stdio::null()).spawn().unwrap();
-    // The two old tables, and the two new ones under way.
-    while folder.path("out").read_dir().unwrap().count() < 4 && child.try_wait().unwrap().is_none()
-    {
-        std::thread::yield_now();
+fn a_kill_while_writing_leaves_the_old_files() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+    const SIGXFSZ: i32 = 25;
+    const OLD_FILES: [&str; 4] =
+        ["out/a.csv", "out/a.timeline.csv", "out/index.html", "out/results.xlsx"];
+
+    // Four blocks hold the table, which must then wait for its timeline.
+    for format in ["csv", "html", "xlsx"] {
+        let folder = Folder::new();
+        folder.write("a.toml", format!("{WORKLOAD}[timeline]\nevery = '10ms'"));
+        for name in OLD_FILES {
+            folder.write(name, "earlier");
+        }
+        let output = Command::new("sh")
+            .args(["-c", "ulimit -c 0 && ulimit -f 4 && exec \"$@\"", "sh"])
+            .args([env!("CARGO_BIN_EXE_cachelab"), "run", "a.toml", "--format", format])
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
+        assert_eq!(output.status.signal(), Some(SIGXFSZ), "{format}: {output:?}");
+        for name in OLD_FILES {
+            assert!(std::fs::read(folder.path(name)).unwrap() == b"earlier", "{name} has changed");
+        }
     }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let timeline = folder.read("out/a.timeline.csv");
-    assert!(
-        timeline == "earlier" || (timeline.ends_with("\r\n") && timeline.lines().count() > 450_000)
-    );
 }
 
 #[test]
