@@ -115,6 +115,21 @@ proptest! {
         let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES, CAUSES]);
         compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
     }
+
+    /// This runs the engine as it is compiled for the scope `Instant`, which a column for a cause
+    /// of misses would rule out.
+    #[test]
+    fn when_every_request_ends_at_once(
+        mut settings in generate::instant_settings(),
+        mut requests in generate::requests(&[Read, Read, Read, Read, Read, Write, Write, Delete]),
+        frame in frame(),
+        ttl in prop::bool::weighted(0.3),
+    ) {
+        let has = TraceColumns { op: true, ttl };
+        frame.fit(&mut settings, &mut requests, has);
+        let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES]);
+        compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
+    }
 }
 
 proptest! {
@@ -160,17 +175,14 @@ proptest! {
         compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
     }
 
-    /// This runs the engine as it is compiled without its other features.
+    /// This runs the engine as it is compiled for the scope `ReadsOnly`.
     #[test]
     fn on_a_plain_replay(
-        mut settings in generate::settings(MODELLED_POLICIES),
+        mut settings in generate::instant_settings(),
         mut requests in generate::requests(&[Read]),
         frame in frame(),
     ) {
-        (settings.layers, settings.incidents) = (Vec::new(), Vec::new());
         (settings.cache.ttl, settings.fault_rate) = (None, 0.0);
-        settings.store.read_latency = Latency::Fixed(0);
-        settings.store.write_latency = Latency::Fixed(0);
         let has = TraceColumns { op: false, ttl: false };
         frame.fit(&mut settings, &mut requests, has);
         let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES]);

@@ -128,6 +128,21 @@ prop_compose! {
     }
 }
 
+/// Without any feature that needs the engine's full scope: see `src/design/features.rs`.
+pub fn instant_settings() -> impl Random<Value = Settings> {
+    settings(MODELLED_POLICIES).prop_map(|mut settings| {
+        let Settings { layers, strategy, store, incidents, .. } = &mut settings;
+        (*layers, *incidents) = (Vec::new(), Vec::new());
+        (store.read_latency, store.write_latency) = (Latency::Fixed(0), Latency::Fixed(0));
+        (strategy.invalidation_delay, strategy.second_delete) = (0, 0);
+        (strategy.stale_while_revalidate, strategy.stale_if_error) = (0, 0);
+        if matches!(strategy.write, Write::Behind { .. }) {
+            strategy.write = Write::Through;
+        }
+        settings
+    })
+}
+
 /// Each action is as likely as it is frequent in `actions`.
 pub fn requests(actions: &'static [Action]) -> impl Random<Value = Vec<Request>> {
     let gap = select(&[0, 0, 0, 1, 1, 1, 2, 5][..]);
