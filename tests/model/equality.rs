@@ -4,10 +4,11 @@ use cachelab::{Outcome, Table};
 use proptest::option;
 use proptest::prelude::*;
 
+use crate::columns::{self, metrics, narrow_metrics};
 use crate::config;
 use crate::generate::{self, MODELLED_POLICIES, TICK, ticks, tidy, tidy_walk_through};
 use crate::naive::{Expected, Model};
-use crate::scenario::{self, CAUSES, COUNTS, MEASURES, SIZES, STEP_COLUMNS, TraceColumns};
+use crate::scenario::{self, TraceColumns};
 use crate::settings::Action::{Delete, Invalidate, Read, Write};
 use crate::settings::{CacheSettings, Capacity, Latency, Layer, Request, Settings, Time, Warmup};
 
@@ -75,7 +76,7 @@ fn compare_replay(outcome: &Outcome, model: &Model) -> Result<(), TestCaseError>
 fn compare_totals(settings: &mut Settings, requests: &mut [Request]) -> Result<(), TestCaseError> {
     let has = TraceColumns { op: true, ttl: false };
     Frame { warmup: Warmup::None, window: None, tail: None }.fit(settings, requests, has);
-    let outcome = scenario::replay(settings, requests, has, &[COUNTS, MEASURES, SIZES]);
+    let outcome = scenario::replay(settings, requests, has, &narrow_metrics());
     compare_replay(&outcome, &Model::run(settings, requests, false))
 }
 
@@ -88,7 +89,8 @@ proptest! {
         mut steps in generate::requests(&[Read, Read, Read, Read, Read, Write, Write, Invalidate]),
     ) {
         tidy_walk_through(&mut settings, &mut steps);
-        let outcome = scenario::walk_through(&settings, &steps, &[STEP_COLUMNS, COUNTS]);
+        let names = [columns::of_steps(), metrics()].concat();
+        let outcome = scenario::walk_through(&settings, &steps, &names);
         let model = Model::run(&settings, &steps, true);
         prop_assert_eq!(outcome.table().row_count(), steps.len());
         for column in outcome.table().columns() {
@@ -112,7 +114,7 @@ proptest! {
     ) {
         let has = TraceColumns { op: true, ttl };
         frame.fit(&mut settings, &mut requests, has);
-        let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES, CAUSES]);
+        let outcome = scenario::replay(&settings, &requests, has, &metrics());
         compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
     }
 
@@ -127,7 +129,7 @@ proptest! {
     ) {
         let has = TraceColumns { op: true, ttl };
         frame.fit(&mut settings, &mut requests, has);
-        let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES]);
+        let outcome = scenario::replay(&settings, &requests, has, &narrow_metrics());
         compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
     }
 }
@@ -171,7 +173,7 @@ proptest! {
     ) {
         let has = TraceColumns { op: false, ttl };
         frame.fit(&mut settings, &mut requests, has);
-        let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES]);
+        let outcome = scenario::replay(&settings, &requests, has, &narrow_metrics());
         compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
     }
 
@@ -185,7 +187,7 @@ proptest! {
         (settings.cache.ttl, settings.fault_rate) = (None, 0.0);
         let has = TraceColumns { op: false, ttl: false };
         frame.fit(&mut settings, &mut requests, has);
-        let outcome = scenario::replay(&settings, &requests, has, &[COUNTS, MEASURES, SIZES]);
+        let outcome = scenario::replay(&settings, &requests, has, &narrow_metrics());
         compare_replay(&outcome, &Model::run(&settings, &requests, false))?;
     }
 }

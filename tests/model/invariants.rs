@@ -5,12 +5,19 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::columns::metrics;
 use crate::config;
 use crate::generate::{self, TICK, ticks, tidy, tidy_walk_through};
-use crate::scenario::{self, CAUSES, COUNTS, MEASURES, number};
+use crate::scenario::{self, number};
 use crate::settings::{
     Action, Capacity, Incident, Latency, Request, SECOND, Settings, Time, Trouble, Warmup, Write,
 };
+
+/// The metrics that add up over windows.
+const COUNTS: &str = "reads writes hits misses unserved stale_reads store_reads store_writes \
+    invalidations lost_invalidations evictions expirations touches joined_reads timeouts \
+    store_refusals failed_writes lost_writes cache_hits";
+const CAUSES: &str = "misses_cold misses_expired misses_evicted misses_invalidated misses_fault";
 
 #[rustfmt::skip]
 const POLICIES: &[&str] = &[
@@ -67,7 +74,7 @@ proptest! {
         });
         settings.layers.iter_mut().for_each(|layer| layer.invalidated = true);
         tidy(&mut settings, false);
-        let outcome = scenario::generated(&settings, &workload, &[COUNTS]);
+        let outcome = scenario::generated(&settings, &workload, &["stale_reads"]);
         prop_assert_eq!(number(outcome.table(), "stale_reads", 0), 0.0);
     }
 
@@ -80,7 +87,7 @@ proptest! {
         settings.warmup = warmup.map_or(Warmup::None, Warmup::Until);
         settings.incidents.iter_mut().for_each(|incident| incident.at += warmup.unwrap_or(0));
         tidy(&mut settings, false);
-        let outcome = scenario::generated(&settings, &workload, &[COUNTS, MEASURES, CAUSES]);
+        let outcome = scenario::generated(&settings, &workload, &metrics());
         for table in [outcome.table(), outcome.timeline().unwrap()] {
             for row in (0..table.row_count()).filter(|&row| number(table, "reads", row) > 0.0) {
                 let get = |name: &str| number(table, name, row);
@@ -97,7 +104,7 @@ proptest! {
     #[test]
     fn windows_add_up_to_the_totals(mut settings in settings(), workload in workload()) {
         tidy(&mut settings, false);
-        let columns = [COUNTS, MEASURES, CAUSES];
+        let columns = metrics();
         let outcome = scenario::generated(&settings, &workload, &columns);
         let (table, timeline) = (outcome.table(), outcome.timeline().unwrap());
         let windows = |name| (0..timeline.row_count()).map(move |row| number(timeline, name, row));
@@ -135,7 +142,7 @@ proptest! {
             Request { time, action: Action::Read, key, size: 0, ttl: None, must_fail: true }
         }));
         tidy_walk_through(&mut settings, &mut steps);
-        let outcome = scenario::walk_through(&settings, &steps, &["value lost_writes"]);
+        let outcome = scenario::walk_through(&settings, &steps, &["value", "lost_writes"]);
 
         let values = outcome.table().column("value").unwrap();
         let mut newer_than_the_store = 0;

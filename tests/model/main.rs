@@ -2,6 +2,7 @@
 //!
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try more cases, or others.
 
+mod columns;
 mod equality;
 mod generate;
 mod invariants;

@@ -11,19 +11,6 @@ use crate::settings::{
     seconds,
 };
 
-pub const COUNTS: &str = "reads writes hits misses unserved stale_reads store_reads store_writes \
-    invalidations lost_invalidations evictions expirations touches joined_reads timeouts \
-    store_refusals failed_writes lost_writes cache_hits";
-pub const MEASURES: &str = "hit_ratio served_ratio stale_ratio store_reads_per_s \
-    store_writes_per_s store_ops_per_s duration_s peak_entries stale_age_max_s stale_age_p99_s \
-    read_latency_mean_s read_latency_p50_s read_latency_p99_s write_latency_mean_s \
-    peak_store_backlog recovery_s";
-pub const SIZES: &str = "miss_bytes byte_hit_ratio peak_bytes";
-pub const CAUSES: &str =
-    "misses_cold misses_expired misses_evicted misses_invalidated misses_fault";
-pub const STEP_COLUMNS: &str = "step time_s action key status value outcome layer compute \
-    computations stale current answered_s";
-
 /// The columns that a trace has beside its times, keys and sizes.
 #[derive(Clone, Copy, Debug)]
 pub struct TraceColumns {
@@ -165,7 +152,7 @@ fn design(settings: &Settings, columns: &[&str]) -> String {
     });
     lines.list("incident", incidents);
 
-    let names = columns.iter().flat_map(|group| group.split_whitespace()).map(String::from);
+    let names = columns.iter().map(|&name| name.to_owned());
     let layer_hits = (0..settings.layers.len()).map(|position| format!("layer{position}_hits"));
     lines.set("table.columns", Some(format!("{:?}", names.chain(layer_hits).collect::<Vec<_>>())));
     lines.0.join("\n") + "\n"

@@ -5,6 +5,12 @@ use cachelab::Cell;
 use super::{Model, Stamp, Story};
 use crate::settings::{Action, SECOND, Time, seconds};
 
+/// What the model counts as it runs. A name that it never counts would sum to 0 unnoticed.
+const COUNTED: &str = "reads writes hits misses unserved store_reads store_writes invalidations \
+    lost_invalidations evictions expirations touches miss_bytes joined_reads timeouts \
+    store_refusals failed_writes lost_writes cache_hits misses_cold misses_expired \
+    misses_evicted misses_invalidated misses_fault";
+
 #[derive(Debug)]
 pub enum Expected {
     /// Not finite where the cell must be empty.
@@ -70,6 +76,8 @@ impl Model<'_> {
             "store_writes_per_s" => sum("store_writes") / duration,
             "store_ops_per_s" => (sum("store_reads") + sum("store_writes")) / duration,
             "duration_s" => duration,
+            // Its values have no sizes.
+            "miss_bytes" | "peak_bytes" if self.is_walk_through => f64::NAN,
             "byte_hit_ratio" => sum("hit_bytes") / sum("read_bytes"),
             "stale_age_max_s" => percentile(ages(), 100).unwrap_or(0.0),
             "stale_age_p99_s" => {
@@ -85,8 +93,12 @@ impl Model<'_> {
                 mean(&writes.filter_map(wait).collect::<Vec<_>>())
             }
             "recovery_s" => self.recovery().unwrap_or(f64::NAN),
-            _ if name.starts_with("peak_") => amounts(name).into_iter().max().unwrap_or(0) as f64,
-            _ => sum(name),
+            "peak_entries" | "peak_bytes" | "peak_store_backlog" => {
+                amounts(name).into_iter().max().unwrap_or(0) as f64
+            }
+            _ if COUNTED.split_whitespace().any(|counted| counted == name) => sum(name),
+            _ if name.starts_with("layer") && name.ends_with("_hits") => sum(name),
+            _ => panic!("the naive model does not know `{name}`: teach it the new column"),
         })
     }
 
@@ -124,6 +136,7 @@ impl Model<'_> {
         };
         let cell = match name {
             "step" => Some(Cell::from(step as f64 + 1.0)),
+            "label" => None,
             "time_s" => Some(seconds(request.time).into()),
             "action" => Some(request.action.name().into()),
             "key" => Some(format!("k{}", request.key).as_str().into()),
