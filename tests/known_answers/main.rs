@@ -3,6 +3,7 @@
 
 mod distributions;
 mod formulas;
+mod policies;
 mod real_faults;
 mod textbook;
 
