@@ -4,6 +4,7 @@ mod bad_input;
 mod batch;
 mod commands;
 mod folder;
+mod install;
 mod manual;
 mod shipped;
 mod tables;
