@@ -6,6 +6,7 @@ mod commands;
 mod folder;
 mod install;
 mod manual;
+mod released;
 mod shipped;
 mod tables;
 mod typing;

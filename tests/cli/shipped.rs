@@ -20,8 +20,12 @@ fn files(folder: &Path, extension: &str) -> BTreeMap<String, String> {
         .collect()
 }
 
+pub fn scenario_names(folder: &str) -> Vec<String> {
+    files(Path::new(folder), "toml").into_keys().collect()
+}
+
 pub fn shipped_names() -> Vec<String> {
-    files(&Path::new(PROJECT).join("scenarios"), "toml").into_keys().collect()
+    scenario_names(&format!("{PROJECT}/scenarios"))
 }
 
 #[test]

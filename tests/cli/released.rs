@@ -1,0 +1,61 @@
+//! A scenario that ran in one release must open, whole, in every later one.
+//!
+//! `tests/released/format-1` holds the scenarios of the first release, and is never edited. Its
+//! `tables.txt` gives the name, the number of rows and the columns of each table that they wrote.
+
+use std::fs;
+
+use crate::folder::{Folder, PROJECT};
+use crate::shipped::scenario_names;
+
+/// Their expectations are published figures. Those of the others may depend on the random streams,
+/// which a release is free to change.
+const LESSONS: [&str; 5] = [
+    "cache-aside-failures",
+    "cache-aside-invalidation",
+    "cache-aside-write-ratio",
+    "ttl-forgotten-invalidation",
+    "ttl-invalidation",
+];
+const SLOW: [&str; 2] = ["capacity-planning", "which-ttl"];
+
+fn released(name: &str) -> String {
+    format!("{PROJECT}/tests/released/format-1/{name}")
+}
+
+fn assert_runs_whole(scenario: &str) {
+    let folder = Folder::new();
+    let path = released(&format!("{scenario}.toml"));
+    let ran = folder.cachelab(&["run", &path, "--format", "csv"]);
+    let is_unlucky = ran.status == 1 && !LESSONS.contains(&scenario);
+    if !is_unlucky {
+        ran.exits(0);
+    }
+
+    let tables = fs::read_to_string(released("tables.txt")).unwrap();
+    let lines = tables.lines().filter(|line| line.starts_with(&format!("{scenario}.")));
+    let lines: Vec<Vec<_>> = lines.map(|line| line.split([' ', ',']).collect()).collect();
+    assert!(!lines.is_empty(), "tables.txt lacks {scenario}");
+    for line in lines {
+        let (file, rows) = (format!("out/{}", line[0]), line[1].parse().unwrap());
+        for column in &line[2..] {
+            assert_eq!(folder.column(&file, column).len(), rows, "rows of {file}");
+        }
+    }
+}
+
+#[test]
+fn every_scenario_is_accepted_and_the_quick_ones_run_whole() {
+    let checked = Folder::new().cachelab(&["check", &released("")]).exits(0);
+    assert_eq!(checked.stdout.matches(".toml: ok").count(), 19);
+    let names = scenario_names(&released(""));
+    for name in names.iter().filter(|name| !SLOW.contains(&name.as_str())) {
+        assert_runs_whole(name);
+    }
+}
+
+#[test]
+#[ignore = "simulates hundreds of millions of requests"]
+fn the_slow_scenarios_run_whole() {
+    SLOW.into_iter().for_each(assert_runs_whole);
+}
