@@ -7,19 +7,19 @@ mod policies;
 mod real_faults;
 mod textbook;
 
-use cachelab::{Outcome, Scenario, Table};
+use cachelab::{Loader, Outcome, Table};
 
 fn run(scenario: &str) -> Outcome {
-    replay("", "", scenario)
+    run_with(Loader::new(), scenario)
 }
 
-/// Runs a scenario that has a trace called `name` beside it.
+/// Runs a scenario whose `workload.path` is `name`.
 fn replay(name: &str, trace: &str, scenario: &str) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
-    if !name.is_empty() {
-        std::fs::write(folder.path().join(name), trace).unwrap();
-    }
-    let parsed = Scenario::parse(folder.path().join("known.toml"), scenario);
+    run_with(Loader::new().trace(name, trace.to_owned()), scenario)
+}
+
+fn run_with(loader: Loader, scenario: &str) -> Outcome {
+    let parsed = loader.parse("known.toml", scenario);
     parsed.and_then(|scenario| scenario.run()).unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -1,9 +1,8 @@
 //! Spells settings and requests as a scenario file, and runs it through the public API.
 
 use std::fmt::Write as _;
-use std::path::Path;
 
-use cachelab::{Outcome, Scenario, Table};
+use cachelab::{Loader, Outcome, Table};
 
 use crate::naive::KEYS_IN_STORE;
 use crate::settings::{
@@ -35,7 +34,7 @@ pub fn walk_through(settings: &Settings, steps: &[Request], columns: &[&str]) ->
             if action == Action::Write { format!(", value = 'v{index}'") } else { "".into() };
         writeln!(text, "{{ at = {at}, {name} = 'k{key}', fault = {must_fail}{value} }},").unwrap();
     }
-    run(Path::new("walk.toml"), &(text + "]\n"))
+    run(Loader::new(), &(text + "]\n"))
 }
 
 pub fn replay(
@@ -59,20 +58,18 @@ pub fn replay(
         let (key, size) = (format!("k{}", request.key), request.size.to_string());
         trace += &line(&time, &key, &size, request.action.name(), &ttl);
     }
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("trace.csv"), trace).unwrap();
     let text = design(settings, columns) + "workload.kind = 'trace'\nworkload.path = 'trace.csv'\n";
-    run(&folder.path().join("replay.toml"), &text)
+    run(Loader::new().trace("trace.csv", trace), &text)
 }
 
 /// `workload` holds the lines that choose the generator.
 pub fn generated(settings: &Settings, workload: &str, columns: &[&str]) -> Outcome {
     let text = design(settings, columns).replace("lesson-lcg", "pcg") + workload;
-    run(Path::new("generated.toml"), &text)
+    run(Loader::new(), &text)
 }
 
-fn run(path: &Path, text: &str) -> Outcome {
-    let outcome = Scenario::parse(path, text).and_then(|scenario| scenario.run());
+fn run(loader: Loader, text: &str) -> Outcome {
+    let outcome = loader.parse("model.toml", text).and_then(|scenario| scenario.run());
     outcome.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
