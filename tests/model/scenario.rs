@@ -1,28 +1,14 @@
 //! Spells settings and requests as a scenario file, and runs it through the public API.
 
 use std::fmt::Write as _;
-use std::path::Path;
 
-use cachelab::{Outcome, Scenario, Table};
+use cachelab::{Loader, Outcome, Table};
 
 use crate::naive::KEYS_IN_STORE;
 use crate::settings::{
     Action, CacheSettings, Capacity, Latency, Request, Settings, Time, Trouble, Warmup, Write,
     seconds,
 };
-
-pub const COUNTS: &str = "reads writes hits misses unserved stale_reads store_reads store_writes \
-    invalidations lost_invalidations evictions expirations touches joined_reads timeouts \
-    store_refusals failed_writes lost_writes cache_hits";
-pub const MEASURES: &str = "hit_ratio served_ratio stale_ratio store_reads_per_s \
-    store_writes_per_s store_ops_per_s duration_s peak_entries stale_age_max_s stale_age_p99_s \
-    read_latency_mean_s read_latency_p50_s read_latency_p99_s write_latency_mean_s \
-    peak_store_backlog recovery_s";
-pub const SIZES: &str = "miss_bytes byte_hit_ratio peak_bytes";
-pub const CAUSES: &str =
-    "misses_cold misses_expired misses_evicted misses_invalidated misses_fault";
-pub const STEP_COLUMNS: &str = "step time_s action key status value outcome layer compute \
-    computations stale current answered_s";
 
 /// The columns that a trace has beside its times, keys and sizes.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +34,7 @@ pub fn walk_through(settings: &Settings, steps: &[Request], columns: &[&str]) ->
             if action == Action::Write { format!(", value = 'v{index}'") } else { "".into() };
         writeln!(text, "{{ at = {at}, {name} = 'k{key}', fault = {must_fail}{value} }},").unwrap();
     }
-    run(Path::new("walk.toml"), &(text + "]\n"))
+    run(Loader::new(), &(text + "]\n"))
 }
 
 pub fn replay(
@@ -72,20 +58,18 @@ pub fn replay(
         let (key, size) = (format!("k{}", request.key), request.size.to_string());
         trace += &line(&time, &key, &size, request.action.name(), &ttl);
     }
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("trace.csv"), trace).unwrap();
     let text = design(settings, columns) + "workload.kind = 'trace'\nworkload.path = 'trace.csv'\n";
-    run(&folder.path().join("replay.toml"), &text)
+    run(Loader::new().trace("trace.csv", trace), &text)
 }
 
 /// `workload` holds the lines that choose the generator.
 pub fn generated(settings: &Settings, workload: &str, columns: &[&str]) -> Outcome {
     let text = design(settings, columns).replace("lesson-lcg", "pcg") + workload;
-    run(Path::new("generated.toml"), &text)
+    run(Loader::new(), &text)
 }
 
-fn run(path: &Path, text: &str) -> Outcome {
-    let outcome = Scenario::parse(path, text).and_then(|scenario| scenario.run());
+fn run(loader: Loader, text: &str) -> Outcome {
+    let outcome = loader.parse("model.toml", text).and_then(|scenario| scenario.run());
     outcome.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
@@ -165,7 +149,7 @@ fn design(settings: &Settings, columns: &[&str]) -> String {
     });
     lines.list("incident", incidents);
 
-    let names = columns.iter().flat_map(|group| group.split_whitespace()).map(String::from);
+    let names = columns.iter().map(|&name| name.to_owned());
     let layer_hits = (0..settings.layers.len()).map(|position| format!("layer{position}_hits"));
     lines.set("table.columns", Some(format!("{:?}", names.chain(layer_hits).collect::<Vec<_>>())));
     lines.0.join("\n") + "\n"
