@@ -7,14 +7,12 @@ use rand_pcg::Pcg64;
 
 use super::*;
 use crate::Scenario;
-use crate::workload::trace::testing::seeded;
+use crate::workload::trace::testing::{config, holding, seeded};
 use crate::workload::trace::{ColumnRef, Format};
 use crate::workload::{Op, Request};
 
 fn inspected(text: &str, change: impl FnOnce(&mut TraceConfig)) -> Inspection {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    let mut config = TraceConfig::new(file.path().to_owned(), Format::Csv);
+    let mut config = holding(&config(Format::Csv), text);
     change(&mut config);
     inspect(&config).unwrap()
 }

@@ -1,6 +1,5 @@
 //! A trace's bytes: opened, counted and unpacked.
 
-use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::in_memory::InMemory;
-use super::read_ahead::ReadAhead;
+use super::config::TraceConfig;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -31,50 +29,33 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Whether another thread will unpack the file, if one is idle.
 pub fn is_unpacked_aside(path: &Path) -> bool {
-    Compression::of(path).is_some() && rayon::current_num_threads() > 1
+    let has_other_threads = cfg_select! {
+        feature = "threads" => rayon::current_num_threads() > 1,
+        _ => false,
+    };
+    Compression::of(path).is_some() && has_other_threads
 }
+
+type Bytes = Box<dyn Read + Send>;
 
 pub struct Input {
     pub path: PathBuf,
     pub progress: Progress,
-    bytes: Box<dyn Read + Send>,
+    bytes: Bytes,
 }
 
 impl Input {
-    pub fn open(path: &Path) -> Result<Self> {
-        let failed = |cause| Error::new(format!("cannot open the trace: {cause}")).in_file(path);
-        let metadata = fs::metadata(path).map_err(failed)?;
-        if !metadata.is_file() {
-            // A trace is opened more than once, and a pipe would lose its first lines each time.
-            return Err(Error::new("the trace is a folder, a pipe or a device")
-                .help("give the path of an ordinary file")
-                .in_file(path));
-        }
-        let mut input = Self::new(path, Box::new(File::open(path).map_err(failed)?))?;
-        input.progress.length = metadata.len();
-        Ok(input)
-    }
-
-    pub fn from_memory(path: &Path, bytes: InMemory) -> Result<Self> {
-        let length = bytes.as_ref().len() as u64;
-        let mut input = Self::new(path, Box::new(io::Cursor::new(bytes)))?;
-        input.progress.length = length;
-        Ok(input)
-    }
-
-    /// Unpacks `bytes` as the extension of `path` says.
-    pub fn new(path: &Path, bytes: Box<dyn Read + Send>) -> Result<Self> {
-        let progress = Progress::default();
-        let counted = Counted { bytes, count: Arc::clone(&progress.count) };
-        let bytes: Box<dyn Read + Send> = match Compression::of(path) {
-            None => Box::new(counted),
-            Some(Compression::Gzip) => Box::new(flate2::read::MultiGzDecoder::new(counted)),
-            Some(Compression::Zstd) => {
-                Box::new(zstd::Decoder::new(counted).map_err(|cause| unreadable(path, &cause))?)
-            }
+    /// Unpacks the bytes as the extension of the trace's path says.
+    pub fn open(config: &TraceConfig) -> Result<Self> {
+        let (bytes, length) = stored(config)?;
+        let progress = Progress { count: Arc::default(), length };
+        let bytes = unpacked(&config.path, Counted { bytes, count: Arc::clone(&progress.count) })?;
+        #[cfg(feature = "threads")]
+        let bytes = match is_unpacked_aside(&config.path) {
+            true => Box::new(super::read_ahead::ReadAhead::new(bytes)),
+            false => bytes,
         };
-        let bytes = if is_unpacked_aside(path) { Box::new(ReadAhead::new(bytes)) } else { bytes };
-        Ok(Self { path: path.to_owned(), progress, bytes })
+        Ok(Self { path: config.path.clone(), progress, bytes })
     }
 
     /// Turns text with a byte-order mark into UTF-8, and passes any other bytes through.
@@ -99,6 +80,35 @@ impl Input {
     }
 }
 
+/// The bytes as they are stored, and how many they are.
+fn stored(config: &TraceConfig) -> Result<(Bytes, u64)> {
+    if let Some(bytes) = &config.in_memory {
+        return Ok((Box::new(io::Cursor::new(bytes.clone())), bytes.as_ref().len() as u64));
+    }
+    cfg_select! {
+        feature = "files" => {
+            let (file, length) = super::file::open(&config.path)?;
+            Ok((Box::new(file), length))
+        }
+        _ => Err(Error::new("this build of cachelab reads no files")
+            .help("hand the trace over in memory, or turn on the Cargo feature `files`")),
+    }
+}
+
+fn unpacked(path: &Path, bytes: Counted) -> Result<Bytes> {
+    match Compression::of(path) {
+        None => Ok(Box::new(bytes)),
+        Some(Compression::Gzip) => Ok(Box::new(flate2::read::MultiGzDecoder::new(bytes))),
+        Some(Compression::Zstd) => cfg_select! {
+            feature = "zstd" => {
+                Ok(Box::new(zstd::Decoder::new(bytes).map_err(|cause| unreadable(path, &cause))?))
+            }
+            _ => Err(Error::new("this build of cachelab cannot unpack zstd")
+                .help("unpack the trace first, or turn on the Cargo feature `zstd`")),
+        },
+    }
+}
+
 fn unreadable(path: &Path, cause: &io::Error) -> Error {
     let error = if cause.raw_os_error().is_some() || Compression::of(path).is_none() {
         Error::new(format!("cannot read the trace: {cause}"))
@@ -112,10 +122,9 @@ fn unreadable(path: &Path, cause: &io::Error) -> Error {
 }
 
 /// How much of the file, as it is stored, has been read.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Progress {
     count: Arc<AtomicU64>,
-    /// 0 where it is unknown.
     length: u64,
 }
 
@@ -126,7 +135,7 @@ impl Progress {
 }
 
 struct Counted {
-    bytes: Box<dyn Read + Send>,
+    bytes: Bytes,
     count: Arc<AtomicU64>,
 }
 

@@ -7,12 +7,15 @@ mod access_log;
 mod clock;
 mod config;
 mod csv;
+#[cfg(feature = "files")]
+mod file;
 mod format;
 mod in_memory;
 mod input;
 mod keys;
 mod notes;
 mod oracle_general;
+#[cfg(feature = "threads")]
 mod read_ahead;
 mod redis_monitor;
 mod replay;
@@ -54,13 +57,4 @@ pub fn contents(config: &TraceConfig) -> Result<Contents> {
 
 pub fn open(config: &TraceConfig) -> Result<Box<dyn Source>> {
     Ok(Box::new(Replay::open(config)?))
-}
-
-/// Reads `bytes` as if they were the file that `config` names.
-#[cfg(test)]
-pub fn from_reader(
-    config: &TraceConfig,
-    bytes: Box<dyn std::io::Read + Send>,
-) -> Result<Box<dyn Source>> {
-    Ok(Box::new(Replay::new(config, input::Input::new(&config.path, bytes)?)?))
 }

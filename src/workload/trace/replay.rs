@@ -28,14 +28,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn open(config: &TraceConfig) -> Result<Self> {
-        let input = match &config.in_memory {
-            Some(bytes) => Input::from_memory(&config.path, bytes.clone())?,
-            None => Input::open(&config.path)?,
-        };
-        Self::new(config, input)
-    }
-
-    pub(super) fn new(config: &TraceConfig, input: Input) -> Result<Self> {
+        let input = Input::open(config).map_err(|error| error.in_file(&config.path))?;
         let progress = input.progress.clone();
         let reader = refuse_unused_settings(config)
             .and_then(|()| (config.format.declaration().open)(config, input))

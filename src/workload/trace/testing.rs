@@ -1,13 +1,11 @@
 //! What the tests of the readers share.
 
-use std::io::Cursor;
-
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Format, TraceConfig, from_reader};
+use super::{Format, InMemory, Replay, TraceConfig};
 use crate::error::Result;
 use crate::time::Nanos;
-use crate::workload::Request;
+use crate::workload::{Request, Source};
 
 pub const MILLISECOND: Nanos = 1_000_000;
 
@@ -41,8 +39,12 @@ pub fn key(text: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
+pub fn holding(config: &TraceConfig, bytes: impl Into<Vec<u8>>) -> TraceConfig {
+    TraceConfig { in_memory: Some(InMemory::new(bytes.into())), ..config.clone() }
+}
+
 pub fn try_replay(config: &TraceConfig, bytes: &[u8], wanted: usize) -> Result<Replayed> {
-    let mut source = from_reader(config, Box::new(Cursor::new(bytes.to_vec())))?;
+    let mut source = Replay::open(&holding(config, bytes))?;
     let mut requests = Vec::new();
     while source.fill(&mut requests, wanted)? {}
     Ok(Replayed { requests, end_time: source.end_time(), notes: source.notes().join(" ") })

@@ -63,8 +63,7 @@ fn line_numbers_hold_across_blocks() {
 fn a_line_may_be_long_but_not_endless() {
     let long = "k".repeat(1 << 20);
     assert_eq!(replay(&named("a.txt"), format!("a\n{long}\nb")).requests[1].key, key(&long));
-    let endless = from_reader(&named("a.txt"), Box::new(std::io::repeat(b'k'))).map(drop);
-    assert!(endless.unwrap_err().message().contains("longer than 64 MiB"));
+    assert_refused(&named("a.txt"), long.repeat(65), &["longer than 64 MiB"]);
 }
 
 #[test]
@@ -86,18 +85,36 @@ fn oracle_general_keeps_its_keys_and_must_be_whole() {
     assert_refused(&named("a.bin"), records(&[(900, 1, 1), (1, 1, 1)]), &["899 s", "record 2"]);
 }
 
+#[track_caller]
+fn assert_read_to_an_end_that_it_must_have(name: &str, pack: fn(&str) -> Vec<u8>) {
+    let bytes = [pack("a\nb"), pack("b\nc\n")].concat();
+    assert_eq!(replay(&named(name), &bytes).each(|it| it.key), ["a", "bb", "c"].map(key));
+    assert_refused(&named(name), &bytes[..bytes.len() - 3], &["cut off", name]);
+    assert_refused(&named(name), "plain text, not an archive\n", &["cannot unpack"]);
+    assert_refused(&named("a.txt"), &bytes, &["archive, not text"]);
+}
+
 #[test]
-fn archives_are_read_to_their_end_and_must_have_one() {
-    let zstd = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
-    for (name, bytes) in [
-        ("a.txt.gz", [gzip("a\nb"), gzip("b\nc\n")].concat()),
-        ("a.txt.zst", [zstd("a\nb"), zstd("b\nc\n")].concat()),
-    ] {
-        assert_eq!(replay(&named(name), &bytes).each(|it| it.key), ["a", "bb", "c"].map(key));
-        assert_refused(&named(name), &bytes[..bytes.len() - 3], &["cut off", name]);
-        assert_refused(&named(name), "plain text, not an archive\n", &["cannot unpack"]);
-        assert_refused(&named("a.txt"), &bytes, &["archive, not text"]);
+fn gzip_is_unpacked() {
+    assert_read_to_an_end_that_it_must_have("a.txt.gz", gzip);
+}
+
+#[test]
+fn zstd_is_unpacked_or_its_feature_is_named() {
+    cfg_select! {
+        feature = "zstd" => {
+            let zstd = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+            assert_read_to_an_end_that_it_must_have("a.txt.zst", zstd);
+        }
+        _ => assert_refused(&named("a.txt.zst"), "", &["feature `zstd`", "a.txt.zst"]),
     }
+}
+
+#[test]
+fn a_trace_that_is_not_in_memory_needs_a_file() {
+    let cause = if cfg!(feature = "files") { "cannot open" } else { "feature `files`" };
+    let message = contents(&named("absent.txt")).unwrap_err().to_string();
+    assert!(message.contains(cause) && message.contains("absent.txt"), "{message}");
 }
 
 #[test]
@@ -110,8 +127,6 @@ fn files_of_the_wrong_kind_are_refused_with_the_remedy() {
     let meant = TraceConfig { format_is_explicit: true, ..named("a.txt") };
     assert_eq!(replay(&meant, ACCESS_LOG).requests.len(), 1);
     assert_refused(&TraceConfig { header: false, ..meant }, "a", &["`header` does not apply"]);
-    let folder = TraceConfig::new(std::env::temp_dir(), Format::Keys);
-    assert!(contents(&folder).unwrap_err().message().contains("folder"));
 }
 
 #[test]
@@ -166,7 +181,9 @@ fn times_that_would_overflow_the_clock_are_refused() {
 fn one_second_is_not_held_back_unless_its_times_matter() {
     let zeros = |exact_times| {
         let config = TraceConfig { exact_times, ..named("a.bin") };
-        from_reader(&config, Box::new(std::io::repeat(0))).unwrap().fill(&mut Vec::new(), 1024)
+        Replay::open(&holding(&config, vec![0; 24 * 8_100_000]))
+            .unwrap()
+            .fill(&mut Vec::new(), 1024)
     };
     assert!(zeros(false).unwrap());
     assert!(zeros(true).unwrap_err().message().contains("8,000,000 requests"));
