@@ -1,6 +1,6 @@
 //! `[workload]` blocks to paste into a scenario.
 
-use super::{Findings, rounded};
+use super::findings::{Findings, rounded};
 use crate::time::{Nanos, SECOND};
 use crate::workload::trace::{ColumnRef, TraceConfig};
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::{Findings, rounded};
+use super::findings::{Findings, rounded};
 use crate::time::{Nanos, SECOND, to_seconds};
 use crate::wording::grouped;
 use crate::workload::trace::Format;

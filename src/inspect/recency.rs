@@ -5,7 +5,7 @@
 
 use crate::collections::prefetch;
 
-pub type Slot = u32;
+pub type ReadSlot = u32;
 
 const WORD: usize = u64::BITS as usize;
 const BRANCHES: usize = 16;
@@ -13,11 +13,11 @@ const BRANCHES: usize = 16;
 /// For each child, the vacated slots under the children after it. It fills one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Node([u32; BRANCHES]);
+struct VacatedCounts([u32; BRANCHES]);
 
 /// What vacating a slot under each child adds to a node.
-const INCREMENTS: [Node; BRANCHES] = {
-    let mut nodes = [Node([0; BRANCHES]); BRANCHES];
+const INCREMENTS: [VacatedCounts; BRANCHES] = {
+    let mut nodes = [VacatedCounts([0; BRANCHES]); BRANCHES];
     let mut index = 0;
     while index < BRANCHES * BRANCHES {
         let (child, other) = (index / BRANCHES, index % BRANCHES);
@@ -31,18 +31,18 @@ pub struct Recency {
     /// A bit for each slot, set once it is vacated.
     vacated: Vec<u64>,
     /// From the parents of the words up to the root.
-    levels: Vec<Vec<Node>>,
+    levels: Vec<Vec<VacatedCounts>>,
     /// The first slot that has not been taken.
-    pub next: Slot,
+    pub next: ReadSlot,
 }
 
 impl Recency {
     /// Has at least `slots` slots, of which the first `taken` are taken.
-    pub fn new(slots: usize, taken: Slot) -> Self {
+    pub fn new(slots: usize, taken: ReadSlot) -> Self {
         let vacated = vec![0; slots.div_ceil(WORD)];
         let parents = |&count: &usize| (count > 1).then(|| count.div_ceil(BRANCHES));
         let widths = std::iter::successors(Some(vacated.len()), parents).skip(1);
-        let levels = widths.map(|width| vec![Node::default(); width]).collect();
+        let levels = widths.map(|width| vec![VacatedCounts::default(); width]).collect();
         Self { vacated, levels, next: taken }
     }
 
@@ -51,7 +51,7 @@ impl Recency {
     }
 
     #[inline]
-    pub fn prefetch(&self, slot: Slot) {
+    pub fn prefetch(&self, slot: ReadSlot) {
         let word = slot as usize / WORD;
         prefetch(&self.vacated, word);
         prefetch(&self.levels[0], word / BRANCHES);
@@ -59,7 +59,7 @@ impl Recency {
 
     /// Vacates `slot`, and returns how many slots are in use between it and `now`.
     #[inline]
-    pub fn vacate(&mut self, slot: Slot, now: Slot) -> u32 {
+    pub fn vacate(&mut self, slot: ReadSlot, now: ReadSlot) -> u32 {
         let mut index = slot as usize / WORD;
         let mut later = (self.vacated[index] >> (slot % u64::BITS)).count_ones();
         self.vacated[index] |= 1 << (slot % u64::BITS);
@@ -73,7 +73,7 @@ impl Recency {
     }
 
     /// Moves `in_use`, which is every slot in use, to the front of `slots` new ones, in order.
-    pub fn compact<'a>(&mut self, slots: usize, in_use: impl Iterator<Item = &'a mut Slot>) {
+    pub fn compact<'a>(&mut self, slots: usize, in_use: impl Iterator<Item = &'a mut ReadSlot>) {
         let mut total = 0;
         let running = self.vacated.iter().map(|word| {
             total += word.count_ones();

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::recency::{Recency, Slot};
+use super::recency::{ReadSlot, Recency};
 use crate::collections::KeyTable;
 use crate::error::{Error, Result};
 use crate::wording::grouped;
@@ -23,7 +23,7 @@ struct Seen {
     /// It saturates.
     reads: u32,
     /// Where its latest read stands, if it has one.
-    slot: Slot,
+    slot: ReadSlot,
 }
 
 fn read_keys(keys: &mut KeyTable<Seen>) -> impl Iterator<Item = &mut Seen> {
@@ -38,7 +38,7 @@ pub struct Reuse {
     /// The sum of each key's size at its first read.
     pub bytes_of_keys: u64,
     /// A batch's repeated reads: the key's slot before, and its slot now.
-    repeats: Vec<(Slot, Slot)>,
+    repeats: Vec<(ReadSlot, ReadSlot)>,
     distances: Vec<u32>,
 }
 

@@ -5,6 +5,8 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Zipf};
 use rand_pcg::Pcg64;
 
+use super::reuse::Reuse;
+use super::zipf_fit::ZipfFit;
 use super::*;
 use crate::Scenario;
 use crate::workload::trace::testing::{config, holding, seeded};

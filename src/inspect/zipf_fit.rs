@@ -23,7 +23,7 @@ pub struct ZipfFit {
     pub is_rough: bool,
 }
 
-struct Sample {
+struct ObservedReads {
     reads: f64,
     distinct: f64,
 }
@@ -33,7 +33,7 @@ pub fn fit(keys_by_reads: &BTreeMap<u64, u64>) -> Option<ZipfFit> {
     let sum = |term: fn(f64) -> f64| -> f64 {
         keys_by_reads.iter().map(|(&reads, &keys)| keys as f64 * term(reads as f64)).sum()
     };
-    let sample = Sample { reads: sum(|count| count), distinct: sum(|_| 1.0) };
+    let sample = ObservedReads { reads: sum(|count| count), distinct: sum(|_| 1.0) };
     if sample.distinct < 2.0 || sample.reads - sample.distinct < FEWEST_REPEATS {
         return None;
     }
@@ -46,7 +46,7 @@ pub fn fit(keys_by_reads: &BTreeMap<u64, u64>) -> Option<ZipfFit> {
     Some(ZipfFit { skew, keys: sample.keys(skew) as u64, is_rough })
 }
 
-impl Sample {
+impl ObservedReads {
     /// The fewest keys among which the reads are expected to meet as many as they did.
     fn keys(&self, skew: f64) -> f64 {
         let suffices = |log_keys: f64| {

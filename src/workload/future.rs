@@ -1,6 +1,7 @@
 //! Reads a workload ahead of time, for the `optimal` policy.
 
-use super::{Op, Workload};
+use super::config::Workload;
+use super::request::Op;
 use crate::collections::KeyTable;
 use crate::error::{Error, Result};
 use crate::limits;

@@ -2,10 +2,11 @@
 
 use rand::{Rng, SeedableRng};
 
+use super::length::Length;
+use super::request::{Request, Source};
 use super::size_guess::SizeGuess;
-use super::{Length, Origin, Request, Source, Workload};
 use crate::error::Result;
-use crate::random::{Pcg, Spread, Stream};
+use crate::random::{Pcg, Seed, Spread, Stream};
 use crate::time::Nanos;
 
 /// Requests are taken in pieces that stay in the processor's cache.
@@ -27,20 +28,25 @@ pub struct Shaped {
 }
 
 impl Shaped {
-    pub fn new(source: Box<dyn Source>, workload: &Workload) -> Self {
-        let hides_sizes =
-            matches!(&workload.origin, Origin::Trace(trace) if trace.format.hides_some_sizes());
+    pub fn new(
+        source: Box<dyn Source>,
+        has_clock: bool,
+        hides_sizes: bool,
+        length: Option<Length>,
+        value_size: Option<Spread>,
+        seed: Seed,
+    ) -> Self {
         Self {
             source,
-            length: workload.length,
-            left: workload.length,
-            value_size: workload.value_size,
-            size_salt: workload.seed.pcg(Stream::Sizes).next_u64(),
+            length,
+            left: length,
+            value_size,
+            size_salt: seed.pcg(Stream::Sizes).next_u64(),
             size_guess: hides_sizes.then(SizeGuess::default),
             piece: FIRST_PIECE,
             latest_time: 0,
             cut_at: None,
-            has_clock: matches!(workload.origin, Origin::Generated(_)),
+            has_clock,
         }
     }
 

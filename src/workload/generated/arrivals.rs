@@ -1,32 +1,18 @@
 //! When generated requests arrive, and which of them are writes.
 
-use super::GeneratedConfig;
+use super::config::{Arrivals, GeneratedConfig, Spike};
 use crate::random::{Draws, Pcg, Seed, Spread, Stream};
 use crate::time::{LONGEST, Nanos, SECOND};
-use crate::workload::{Op, Request};
+use crate::workload::request::{Op, Request};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrivals {
-    Poisson,
-    Even,
-}
-
-/// A stretch of time in which both rates are multiplied.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spike {
-    pub start: Nanos,
-    pub end: Nanos,
-    pub factor: f64,
-}
-
-pub struct Clock {
-    pattern: Pattern,
+pub struct ArrivalProcess {
+    pattern: Spacing,
     /// The paces to come, the present one last.
     paces: Vec<Pace>,
 }
 
 /// Times here are steady nanoseconds: what they would be with no spike.
-enum Pattern {
+enum Spacing {
     Poisson(Box<[Poisson; 2]>),
     Even { read_rate: f64, write_ratio: f64, reads: f64, owed_writes: f64, time: f64 },
 }
@@ -73,11 +59,6 @@ fn paces(spikes: &[Spike]) -> Vec<Pace> {
 }
 
 impl GeneratedConfig {
-    /// The read rate, if reads keep to it exactly.
-    pub fn even_rate(&self) -> Option<f64> {
-        (self.arrivals == Arrivals::Even && self.spikes.is_empty()).then_some(self.read_rate)
-    }
-
     /// The seconds of steady traffic that the first `duration` of the run amounts to.
     pub fn steady_seconds(&self, duration: Nanos) -> f64 {
         let time = duration as f64;
@@ -87,16 +68,16 @@ impl GeneratedConfig {
     }
 }
 
-impl Clock {
+impl ArrivalProcess {
     pub fn new(config: &GeneratedConfig, seed: Seed) -> Self {
         let &GeneratedConfig { read_rate, write_rate, write_ratio, .. } = config;
         let pattern = match config.arrivals {
-            Arrivals::Poisson => Pattern::Poisson(Box::new([
+            Arrivals::Poisson => Spacing::Poisson(Box::new([
                 Poisson::new(read_rate, seed.pcg(Stream::ReadArrivals)),
                 Poisson::new(write_rate, seed.pcg(Stream::WriteArrivals)),
             ])),
             Arrivals::Even => {
-                Pattern::Even { read_rate, write_ratio, reads: 0.0, owed_writes: 0.0, time: 0.0 }
+                Spacing::Even { read_rate, write_ratio, reads: 0.0, owed_writes: 0.0, time: 0.0 }
             }
         };
         Self { pattern, paces: paces(&config.spikes) }
@@ -105,7 +86,7 @@ impl Clock {
     /// Appends `count` requests that have no keys yet.
     pub fn append(&mut self, batch: &mut Vec<Request>, count: usize) {
         match &mut self.pattern {
-            Pattern::Poisson(processes) => {
+            Spacing::Poisson(processes) => {
                 let [reads, writes] = &mut **processes;
                 let (mut next_read, mut next_write) = (reads.next, writes.next);
                 append(batch, count, &mut self.paces, || {
@@ -118,7 +99,7 @@ impl Clock {
                 });
                 (reads.next, writes.next) = (next_read, next_write);
             }
-            Pattern::Even { read_rate, write_ratio, reads, owed_writes, time } => {
+            Spacing::Even { read_rate, write_ratio, reads, owed_writes, time } => {
                 append(batch, count, &mut self.paces, || {
                     if *owed_writes >= 1.0 {
                         *owed_writes -= 1.0;

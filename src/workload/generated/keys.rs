@@ -2,33 +2,25 @@
 
 use rand::{Rng, RngExt};
 
-use super::GeneratedConfig;
+use super::config::{GeneratedConfig, Popularity};
 use super::zipf::Zipf;
 use crate::collections::KeyMap;
 use crate::error::{Error, Result};
 use crate::random::{Generator, Seed, Stream, scale};
-use crate::workload::{Op, Request};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Popularity {
-    Zipf { skew: f64 },
-    Uniform,
-    Loop,
-    ActiveSet { reads_per_key: u64 },
-}
+use crate::workload::request::{Op, Request};
 
 /// Turns a key into its twin that is written but never read.
 const UNREAD: u64 = 1 << 63;
 
-pub struct Keys {
-    picker: Picker,
+pub struct KeyPicker {
+    rule: KeyRule,
     count: u64,
     uniform_writes: bool,
     write_overlap: f64,
     rng: Generator,
 }
 
-enum Picker {
+enum KeyRule {
     Zipf(Zipf),
     Uniform,
     Loop { next: u64 },
@@ -39,11 +31,11 @@ enum Picker {
 struct ActiveSet {
     places: u64,
     reads_per_key: u64,
-    reads: Reads,
+    reads: ReadsByPlace,
 }
 
 /// How often each place has been read.
-enum Reads {
+enum ReadsByPlace {
     Dense(Vec<u64>),
     /// So that a huge set costs nothing until it is used.
     Sparse(KeyMap<u64>),
@@ -54,8 +46,8 @@ impl ActiveSet {
 
     fn new(places: u64, reads_per_key: u64) -> Self {
         let reads = match places {
-            ..=Self::MOST_DENSE_PLACES => Reads::Dense(vec![0; places as usize]),
-            _ => Reads::Sparse(KeyMap::default()),
+            ..=Self::MOST_DENSE_PLACES => ReadsByPlace::Dense(vec![0; places as usize]),
+            _ => ReadsByPlace::Sparse(KeyMap::default()),
         };
         Self { places, reads_per_key, reads }
     }
@@ -64,8 +56,8 @@ impl ActiveSet {
     #[inline(always)]
     fn key(&mut self, place: u64, new_reads: u64) -> u64 {
         let reads = match &mut self.reads {
-            Reads::Dense(reads) => &mut reads[place as usize],
-            Reads::Sparse(reads) => reads.entry(place).or_default(),
+            ReadsByPlace::Dense(reads) => &mut reads[place as usize],
+            ReadsByPlace::Sparse(reads) => reads.entry(place).or_default(),
         };
         let retired = *reads / self.reads_per_key;
         *reads += new_reads;
@@ -73,22 +65,24 @@ impl ActiveSet {
     }
 }
 
-impl Keys {
+impl KeyPicker {
     pub fn new(config: &GeneratedConfig, seed: Seed) -> Self {
         let &GeneratedConfig { keys: count, uniform_writes, write_overlap, .. } = config;
-        let picker = match config.popularity {
-            Popularity::Zipf { skew } => Picker::Zipf(Zipf::new(count, skew)),
-            Popularity::Uniform => Picker::Uniform,
-            Popularity::Loop => Picker::Loop { next: 0 },
+        let rule = match config.popularity {
+            Popularity::Zipf { skew } => KeyRule::Zipf(Zipf::new(count, skew)),
+            Popularity::Uniform => KeyRule::Uniform,
+            Popularity::Loop => KeyRule::Loop { next: 0 },
             Popularity::ActiveSet { reads_per_key } => {
-                Picker::ActiveSet(ActiveSet::new(count, reads_per_key))
+                KeyRule::ActiveSet(ActiveSet::new(count, reads_per_key))
             }
         };
-        Self { picker, count, uniform_writes, write_overlap, rng: seed.generator(Stream::Keys) }
+        Self { rule, count, uniform_writes, write_overlap, rng: seed.generator(Stream::Keys) }
     }
 
     pub fn assign(&mut self, requests: &mut [Request]) -> Result<()> {
-        if let Picker::ActiveSet(ActiveSet { reads: Reads::Sparse(reads), .. }) = &mut self.picker {
+        if let KeyRule::ActiveSet(ActiveSet { reads: ReadsByPlace::Sparse(reads), .. }) =
+            &mut self.rule
+        {
             let no_room =
                 |_| Error::new("memory ran out for the active set").help("use fewer `keys`");
             reads.try_reserve(requests.len()).map_err(no_room)?;
@@ -111,20 +105,20 @@ impl Keys {
     fn assign_with<R: Rng>(&mut self, requests: &mut [Request], rng: &mut R) {
         let Self { count, uniform_writes, write_overlap, .. } = *self;
         let any = |rng: &mut R| scale(rng.next_u64(), count).0;
-        match &mut self.picker {
+        match &mut self.rule {
             // The usual case takes no branch on the op, which cannot be predicted.
-            Picker::Zipf(zipf) if !uniform_writes && write_overlap == 1.0 => {
+            KeyRule::Zipf(zipf) if !uniform_writes && write_overlap == 1.0 => {
                 assign(requests, rng, 1.0, |rng, _| zipf.draw(rng));
             }
-            Picker::Zipf(zipf) => assign(requests, rng, write_overlap, |rng, is_read| {
+            KeyRule::Zipf(zipf) => assign(requests, rng, write_overlap, |rng, is_read| {
                 if is_read || !uniform_writes { zipf.draw(rng) } else { any(rng) }
             }),
-            Picker::Uniform => assign(requests, rng, write_overlap, |rng, _| any(rng)),
-            Picker::Loop { next } => assign(requests, rng, write_overlap, |rng, is_read| {
+            KeyRule::Uniform => assign(requests, rng, write_overlap, |rng, _| any(rng)),
+            KeyRule::Loop { next } => assign(requests, rng, write_overlap, |rng, is_read| {
                 let following = if *next + 1 == count { 0 } else { *next + 1 };
                 if is_read { std::mem::replace(next, following) } else { any(rng) }
             }),
-            Picker::ActiveSet(set) => {
+            KeyRule::ActiveSet(set) => {
                 assign(requests, rng, write_overlap, |rng, is_read| {
                     set.key(any(rng), is_read.into())
                 });

@@ -14,11 +14,11 @@ const ONE: f64 = u64::MAX as f64;
 
 pub struct Zipf {
     skew: f64,
-    bands: Vec<Band>,
-    columns: Vec<Column>,
+    bands: Vec<RankBand>,
+    columns: Vec<AliasColumn>,
 }
 
-struct Band {
+struct RankBand {
     /// Ranks count from 1.
     first_rank: u64,
     width: u64,
@@ -27,7 +27,7 @@ struct Band {
 }
 
 /// The column's own band is picked below the threshold, and the alias above.
-struct Column {
+struct AliasColumn {
     threshold: u64,
     alias: usize,
 }
@@ -40,7 +40,7 @@ impl Zipf {
         while first_rank <= keys {
             let width = (first_rank / NARROWNESS).clamp(1, keys - first_rank + 1);
             let surely_accepted = acceptance(first_rank, first_rank + width - 1, skew);
-            bands.push(Band { first_rank, width, surely_accepted });
+            bands.push(RankBand { first_rank, width, surely_accepted });
             weights.push(width as f64 * libm::pow(first_rank as f64, -skew));
             first_rank += width;
         }
@@ -52,7 +52,7 @@ impl Zipf {
     pub fn draw(&self, rng: &mut impl Rng) -> u64 {
         loop {
             let (column, height) = scale(rng.next_u64(), self.columns.len() as u64);
-            let Column { threshold, alias } = self.columns[column as usize];
+            let AliasColumn { threshold, alias } = self.columns[column as usize];
             let picked =
                 std::hint::select_unpredictable(height < threshold, column as usize, alias);
             let band = &self.bands[picked];
@@ -73,14 +73,15 @@ fn acceptance(first_rank: u64, rank: u64, skew: f64) -> u64 {
 }
 
 /// Vose's method: each column that is too short is topped up from one that is too tall.
-fn alias_columns(mut heights: Vec<f64>) -> Vec<Column> {
+fn alias_columns(mut heights: Vec<f64>) -> Vec<AliasColumn> {
     let mean = heights.iter().sum::<f64>() / heights.len() as f64;
     heights.iter_mut().for_each(|height| *height /= mean);
     let indexes = 0..heights.len();
-    let mut columns: Vec<_> = indexes.clone().map(|alias| Column { threshold: 0, alias }).collect();
+    let mut columns: Vec<_> =
+        indexes.clone().map(|alias| AliasColumn { threshold: 0, alias }).collect();
     let (mut short, mut tall): (Vec<_>, Vec<_>) = indexes.partition(|&index| heights[index] < 1.0);
     while let (Some(taker), Some(&giver)) = (short.pop(), tall.last()) {
-        columns[taker] = Column { threshold: (heights[taker] * ONE) as u64, alias: giver };
+        columns[taker] = AliasColumn { threshold: (heights[taker] * ONE) as u64, alias: giver };
         heights[giver] -= 1.0 - heights[taker];
         if heights[giver] < 1.0 {
             short.extend(tall.pop());

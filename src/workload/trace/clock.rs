@@ -9,7 +9,7 @@ pub type Stamp = u64;
 
 const DISORDER_MINUTES: u64 = 5;
 
-pub struct Clock {
+pub struct TraceClock {
     first: Stamp,
     /// [`NEVER`] before the first request, which thus takes the path of a late one.
     latest: Stamp,
@@ -18,7 +18,7 @@ pub struct Clock {
     late_requests: u64,
 }
 
-impl Clock {
+impl TraceClock {
     pub fn new() -> Self {
         Self { first: 0, latest: NEVER, first_fraction: NEVER, late_requests: 0 }
     }

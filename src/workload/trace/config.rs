@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Format;
+use super::format::Format;
 use super::in_memory::InMemory;
 use crate::time::{Nanos, SECOND};
 

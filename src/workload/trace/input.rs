@@ -8,24 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::config::TraceConfig;
+use super::extension::Compression;
 use crate::error::{Error, Result};
-
-#[derive(Clone, Copy)]
-pub enum Compression {
-    Gzip,
-    Zstd,
-}
-
-impl Compression {
-    pub fn of(path: &Path) -> Option<Self> {
-        let known = [("gz", Self::Gzip), ("zst", Self::Zstd)];
-        known.into_iter().find(|(name, _)| has_extension(path, name)).map(|(_, kind)| kind)
-    }
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
 
 /// Whether another thread will unpack the file, if one is idle.
 pub fn is_unpacked_aside(path: &Path) -> bool {
@@ -40,7 +24,7 @@ type Bytes = Box<dyn Read + Send>;
 
 pub struct Input {
     pub path: PathBuf,
-    pub progress: Progress,
+    pub progress: BytesRead,
     bytes: Bytes,
 }
 
@@ -48,7 +32,7 @@ impl Input {
     /// Unpacks the bytes as the extension of the trace's path says.
     pub fn open(config: &TraceConfig) -> Result<Self> {
         let (bytes, length) = stored(config)?;
-        let progress = Progress { count: Arc::default(), length };
+        let progress = BytesRead { count: Arc::default(), length };
         let bytes = unpacked(&config.path, Counted { bytes, count: Arc::clone(&progress.count) })?;
         #[cfg(feature = "threads")]
         let bytes = match is_unpacked_aside(&config.path) {
@@ -123,12 +107,12 @@ fn unreadable(path: &Path, cause: &io::Error) -> Error {
 
 /// How much of the file, as it is stored, has been read.
 #[derive(Clone)]
-pub struct Progress {
+pub struct BytesRead {
     count: Arc<AtomicU64>,
     length: u64,
 }
 
-impl Progress {
+impl BytesRead {
     pub fn share(&self) -> f64 {
         self.count.load(Ordering::Relaxed).min(self.length) as f64 / self.length.max(1) as f64
     }

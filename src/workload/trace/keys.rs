@@ -1,33 +1,24 @@
 //! `keys`: one key a line. Each is a read.
 
-use super::clock::Clock;
-use super::format::Declaration;
-use super::input::Input;
-use super::text::{Lines, cell_key, trim};
-use super::{Reader, TraceConfig};
+use super::clock::TraceClock;
+use super::reader::FormatReader;
+use super::text::{TextLines, cell_key, trim};
 use crate::error::Result;
-use crate::workload::{Contents, Request};
+use crate::workload::request::{Contents, Request};
 
-pub(super) const FORMAT: Declaration = Declaration {
-    name: "keys",
-    extensions: &["txt"],
-    recognizes: |_| false,
-    hides_some_sizes: false,
-    open,
-};
+pub struct KeyList(pub TextLines);
 
-struct Keys(Lines);
-
-fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
-    Ok(Box::new(Keys(Lines::open(config, input)?)))
-}
-
-impl Reader for Keys {
+impl FormatReader for KeyList {
     fn contents(&self) -> Contents {
         Contents::default()
     }
 
-    fn read(&mut self, _: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+    fn read(
+        &mut self,
+        _: &mut TraceClock,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<bool> {
         self.0.each(wanted, |line| {
             let text = trim(line.text());
             if !text.is_empty() {

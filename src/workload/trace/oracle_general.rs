@@ -3,27 +3,18 @@
 //! A record is the time (u32), the key (u64), the size (u32) and the index of the key's next
 //! request (i64), which is not needed here.
 
-use super::clock::{Clock, numeric_stamp};
-use super::format::Declaration;
+use super::clock::{TraceClock, numeric_stamp};
 use super::input::Input;
-use super::{Reader, TraceConfig};
+use super::reader::FormatReader;
 use crate::error::{Error, Result};
 use crate::time::{Nanos, SECOND};
 use crate::wording::grouped;
-use crate::workload::{Contents, Request};
-
-pub(super) const FORMAT: Declaration = Declaration {
-    name: "oracle-general",
-    extensions: &["bin"],
-    recognizes: |_| false,
-    hides_some_sizes: false,
-    open,
-};
+use crate::workload::request::{Contents, Request};
 
 const RECORD: usize = 24;
 const RECORDS_PER_READ: usize = 4096;
 
-struct OracleGeneral {
+pub struct OracleGeneral {
     input: Input,
     time_unit: Option<Nanos>,
     records: Vec<[u8; RECORD]>,
@@ -32,18 +23,11 @@ struct OracleGeneral {
     records_before: u64,
 }
 
-fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
-    let time_unit = config.time_unit;
-    Ok(Box::new(OracleGeneral {
-        input,
-        time_unit,
-        records: Vec::new(),
-        next: 0,
-        records_before: 0,
-    }))
-}
-
 impl OracleGeneral {
+    pub fn new(input: Input, time_unit: Option<Nanos>) -> Self {
+        Self { input, time_unit, records: Vec::new(), next: 0, records_before: 0 }
+    }
+
     fn refill(&mut self) -> Result<bool> {
         self.records_before += self.records.len() as u64;
         self.records.resize(RECORDS_PER_READ, [0; RECORD]);
@@ -63,12 +47,17 @@ impl OracleGeneral {
     }
 }
 
-impl Reader for OracleGeneral {
+impl FormatReader for OracleGeneral {
     fn contents(&self) -> Contents {
         Contents { times: true, sizes: true, ..Contents::default() }
     }
 
-    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+    fn read(
+        &mut self,
+        clock: &mut TraceClock,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<bool> {
         let (goal, unit) = (batch.len() + wanted, self.time_unit);
         while batch.len() < goal {
             if self.next == self.records.len() && !self.refill()? {

@@ -14,11 +14,11 @@ const CHUNKS_AHEAD: usize = 16;
 type Chunk = io::Result<Vec<u8>>;
 
 pub struct ReadAhead {
-    shared: Arc<Shared>,
+    shared: Arc<SharedChunks>,
     current: Cursor<Vec<u8>>,
 }
 
-struct Shared {
+struct SharedChunks {
     /// `None` after the end or an error.
     source: Mutex<Option<Box<dyn Read + Send>>>,
     ready: Mutex<VecDeque<Chunk>>,
@@ -29,7 +29,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no holder of the lock panics")
 }
 
-impl Shared {
+impl SharedChunks {
     /// Returns whether more may follow. Holding the source until the chunk is queued keeps order.
     fn produce(&self, source: &mut Option<Box<dyn Read + Send>>) -> bool {
         let mut bytes = Vec::with_capacity(CHUNK);
@@ -50,7 +50,7 @@ impl Shared {
 impl ReadAhead {
     pub fn new(source: Box<dyn Read + Send>) -> Self {
         let (ready, has_helper) = Default::default();
-        let shared = Arc::new(Shared { source: Mutex::new(Some(source)), ready, has_helper });
+        let shared = Arc::new(SharedChunks { source: Mutex::new(Some(source)), ready, has_helper });
         Self { shared, current: Cursor::default() }
     }
 

@@ -2,19 +2,28 @@
 
 use std::path::PathBuf;
 
-use super::clock::{Clock, too_long};
-use super::input::{Input, Progress};
+use super::clock::{TraceClock, too_long};
+use super::config::{Columns, TraceConfig, Verbs};
+use super::format::Format;
+use super::input::{BytesRead, Input};
+use super::open::open_reader;
+use super::reader::FormatReader;
 use super::spread::{Spreader, spread_time};
-use super::{Columns, Format, Reader, TraceConfig, Verbs};
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, NEVER, Nanos, evenly};
-use crate::workload::{Contents, Op, Request, Source};
+use crate::workload::request::{Contents, Op, Request, Source};
+
+/// What the trace's requests carry, from its format and its first lines. `times` is about the
+/// file alone, whatever `read_rate` says.
+pub fn contents(config: &TraceConfig) -> Result<Contents> {
+    Ok(Replay::open(config)?.contents())
+}
 
 pub struct Replay {
     path: PathBuf,
-    reader: Box<dyn Reader>,
-    progress: Progress,
-    clock: Clock,
+    reader: Box<dyn FormatReader>,
+    progress: BytesRead,
+    clock: TraceClock,
     /// The rate of a trace without times.
     pace: Option<f64>,
     paced_reads: u64,
@@ -31,14 +40,14 @@ impl Replay {
         let input = Input::open(config).map_err(|error| error.in_file(&config.path))?;
         let progress = input.progress.clone();
         let reader = refuse_unused_settings(config)
-            .and_then(|()| (config.format.declaration().open)(config, input))
+            .and_then(|()| open_reader(config, input))
             .map_err(|error| error.in_file(&config.path))?;
         let Contents { times, writes, ttls, .. } = reader.contents();
         Ok(Self {
             path: config.path.clone(),
             reader,
             progress,
-            clock: Clock::new(),
+            clock: TraceClock::new(),
             pace: config.read_rate.filter(|_| !times),
             spreader: (times && (config.exact_times || writes || ttls)).then(Spreader::default),
             paced_reads: 0,

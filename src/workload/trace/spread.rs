@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::time::{NEVER, Nanos, SECOND};
 use crate::wording::grouped;
-use crate::workload::Request;
+use crate::workload::request::Request;
 
 /// Times are whole seconds if those of this many first requests are.
 pub const LOOK_AHEAD: usize = 1 << 16;

@@ -9,22 +9,17 @@ mod tests;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::clock::{Clock, Stamp};
-use super::format::Declaration;
-use super::input::Input;
+use super::clock::{Stamp, TraceClock};
 use super::notes::set_aside;
-use super::text::{Dates, Line, Lines, digits, find, trim};
-use super::{Reader, TraceConfig};
+use super::reader::FormatReader;
+use super::text::{Dates, TextLine, TextLines, digits, find, trim};
 use crate::error::{Error, Result};
 use crate::wording::counted;
-use crate::workload::{Contents, Op, Request};
+use crate::workload::request::{Contents, Op, Request};
 
-pub(super) const FORMAT: Declaration =
-    Declaration { name: "access-log", extensions: &[], recognizes, hides_some_sizes: true, open };
-
-struct AccessLog {
-    lines: Lines,
-    times: Times,
+pub struct AccessLog {
+    lines: TextLines,
+    times: LogTimes,
     other_methods: u64,
     junk: u64,
     without_size: u64,
@@ -32,13 +27,13 @@ struct AccessLog {
 
 /// Remembers the last time that it read, which the next line most often repeats.
 #[derive(Default)]
-struct Times {
+struct LogTimes {
     dates: Dates,
     last_text: Vec<u8>,
     last_stamp: Stamp,
 }
 
-struct Fields<'a> {
+struct LogFields<'a> {
     time: &'a [u8],
     request: &'a [u8],
     size: u64,
@@ -50,23 +45,29 @@ enum Asked<'a> {
     Junk,
 }
 
-fn recognizes(text: &[u8]) -> bool {
-    Line::with_text(text, |line| fields(line).is_some())
+pub fn recognizes(line: TextLine) -> bool {
+    fields(line).is_some()
 }
 
-fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
-    let (lines, times) = (Lines::open(config, input)?, Times::default());
-    Ok(Box::new(AccessLog { lines, times, other_methods: 0, junk: 0, without_size: 0 }))
+impl AccessLog {
+    pub fn new(lines: TextLines) -> Self {
+        Self { lines, times: LogTimes::default(), other_methods: 0, junk: 0, without_size: 0 }
+    }
 }
 
-impl Reader for AccessLog {
+impl FormatReader for AccessLog {
     fn contents(&self) -> Contents {
         Contents { times: true, sizes: true, writes: true, ttls: false }
     }
 
-    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+    fn read(
+        &mut self,
+        clock: &mut TraceClock,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<bool> {
         self.lines.each(wanted, |line| {
-            let Some(Fields { time, request, size }) = fields(line) else {
+            let Some(LogFields { time, request, size }) = fields(line) else {
                 return if trim(line.text()).is_empty() { Ok(()) } else { Err(malformed(line)) };
             };
             match asked(request) {
@@ -102,7 +103,7 @@ impl Reader for AccessLog {
     }
 }
 
-impl Times {
+impl LogTimes {
     #[inline]
     fn stamp(&mut self, text: &[u8]) -> Result<Stamp> {
         if text != self.last_text || text.is_empty() {
@@ -114,7 +115,7 @@ impl Times {
 }
 
 #[inline(always)]
-fn fields(line: Line<'_>) -> Option<Fields<'_>> {
+fn fields(line: TextLine<'_>) -> Option<LogFields<'_>> {
     let (text, padded) = (line.text(), line.padded);
     // The user's name comes first and may hold anything but a bare quote.
     let mut opening = find(padded, 0, [b'"', b'\n']);
@@ -131,7 +132,7 @@ fn fields(line: Line<'_>) -> Option<Fields<'_>> {
         b"-" => 0,
         size => digits(size)?,
     };
-    digits(status).map(|_| Fields { time, request: &text[opening + 1..closing], size })
+    digits(status).map(|_| LogFields { time, request: &text[opening + 1..closing], size })
 }
 
 #[inline(always)]
@@ -162,7 +163,7 @@ fn asked(request: &[u8]) -> Asked<'_> {
 }
 
 #[cold]
-fn malformed(line: Line) -> Error {
+fn malformed(line: TextLine) -> Error {
     let error = Error::new("this line is not in the common or combined log format").help(
         "expected HOST - USER [TIME] \"METHOD PATH PROTOCOL\" STATUS SIZE; \
          delete the line if the log was cut off here",

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::time::{Nanos, SECOND};
+use crate::workload::trace::config::{ColumnRef, Columns};
 use crate::workload::trace::text::quoted;
-use crate::workload::trace::{ColumnRef, Columns};
 
 /// Each role, with its usual names as [`simplified`] spells them.
 const ROLES: [(&str, &str); 5] = [

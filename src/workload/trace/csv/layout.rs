@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::columns::{Positions, likeness};
 use super::split::Splitter;
 use crate::error::{Error, Result};
-use crate::workload::trace::text::{Dates, Decimal, Line, Lines, quoted};
-use crate::workload::trace::{Columns, TraceConfig};
+use crate::workload::trace::config::{Columns, TraceConfig};
+use crate::workload::trace::text::{Dates, Decimal, TextLine, TextLines, quoted};
 
 /// From the least likely to stand in a cell to the most.
 pub const SEPARATORS: [u8; 4] = *b"\t;,|";
@@ -34,21 +34,21 @@ pub struct Layout {
 }
 
 /// The first lines that are not empty, split by one separator.
-struct Sample<'a> {
+struct FirstRows<'a> {
     separator: u8,
-    rows: Vec<(Line<'a>, Cells)>,
+    rows: Vec<(TextLine<'a>, Cells)>,
     /// The commonest width, and how many rows have it.
     usual: (usize, usize),
 }
 
 impl Layout {
-    pub fn find(config: &TraceConfig, lines: &Lines) -> Result<Self> {
+    pub fn find(config: &TraceConfig, lines: &TextLines) -> Result<Self> {
         let stated = lines.peek().next().and_then(|line| match line.text().trim_ascii_end() {
             &[b's', b'e', b'p', b'=', separator] => Some(separator),
             _ => None,
         });
         let separators = stated.map_or(SEPARATORS.to_vec(), |separator| vec![separator]);
-        let samples = separators.into_iter().map(|separator| Sample::new(lines, separator));
+        let samples = separators.into_iter().map(|separator| FirstRows::new(lines, separator));
         let samples = samples.collect::<Result<Vec<_>>>()?;
         let by_names = config.header.then(|| named_header(&config.columns, &samples)).flatten();
         let (sample, first) = by_names
@@ -83,8 +83,8 @@ impl Layout {
     }
 }
 
-impl<'a> Sample<'a> {
-    fn new(lines: &'a Lines, separator: u8) -> Result<Self> {
+impl<'a> FirstRows<'a> {
+    fn new(lines: &'a TextLines, separator: u8) -> Result<Self> {
         let mut splitter = Splitter::new(separator);
         let mut rows = Vec::new();
         for line in lines.peek() {
@@ -112,7 +112,10 @@ impl<'a> Sample<'a> {
 }
 
 /// The row with the most names that a header would have; of equals, the first that fits the table.
-fn named_header<'a>(columns: &Columns, samples: &'a [Sample]) -> Option<(&'a Sample<'a>, usize)> {
+fn named_header<'a>(
+    columns: &Columns,
+    samples: &'a [FirstRows],
+) -> Option<(&'a FirstRows<'a>, usize)> {
     let candidates = samples.iter().flat_map(|sample| {
         let rows = sample.rows.iter().take(MOST_TITLE_LINES + 1).enumerate();
         // A key such as `id` in a row of data makes no header of that row.
@@ -131,7 +134,10 @@ fn named_header<'a>(columns: &Columns, samples: &'a [Sample]) -> Option<(&'a Sam
 }
 
 /// The first row that is no title or comment, under the separator that splits most evenly.
-fn first_regular_row<'a>(header: bool, samples: &'a [Sample]) -> Option<(&'a Sample<'a>, usize)> {
+fn first_regular_row<'a>(
+    header: bool,
+    samples: &'a [FirstRows],
+) -> Option<(&'a FirstRows<'a>, usize)> {
     let sample = samples.iter().min_by_key(|sample| Reverse(sample.regularity()))?;
     let width = sample.usual.0;
     let is_title = |cells: &Cells| {

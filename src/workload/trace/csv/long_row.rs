@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::split::{BadQuote, Row, Splitter};
+use super::split::{BadQuote, SplitRow, Splitter};
 use crate::error::{Error, Result};
-use crate::workload::trace::text::Line;
+use crate::workload::trace::text::TextLine;
 
 /// Past either of these, the quote is taken to be unclosed.
 const MOST_LINES: u64 = 1000;
@@ -25,7 +25,7 @@ impl LongRow {
     }
 
     #[cold]
-    pub fn begin(&mut self, line: Line, fault: BadQuote) -> Result<()> {
+    pub fn begin(&mut self, line: TextLine, fault: BadQuote) -> Result<()> {
         if fault == BadQuote::TextAfterClosing {
             return Err(unclosed(line));
         }
@@ -39,10 +39,10 @@ impl LongRow {
     #[cold]
     pub fn extend<'a>(
         &'a mut self,
-        line: Line<'a>,
+        line: TextLine<'a>,
         splitter: &'a mut Splitter,
         key_index: usize,
-    ) -> Result<Option<(Line<'a>, Row<'a>)>> {
+    ) -> Result<Option<(TextLine<'a>, SplitRow<'a>)>> {
         self.text.extend_from_slice(&line.padded[..=line.length]);
         let start = self.start.take().unwrap_or(line.number);
         let first = first_line(&self.text, start, line.path);
@@ -72,11 +72,11 @@ impl LongRow {
     }
 }
 
-fn first_line<'a>(text: &'a [u8], number: u64, path: &'a Path) -> Line<'a> {
-    Line { padded: text, length: memchr::memchr(b'\n', text).unwrap_or(0), number, path }
+fn first_line<'a>(text: &'a [u8], number: u64, path: &'a Path) -> TextLine<'a> {
+    TextLine { padded: text, length: memchr::memchr(b'\n', text).unwrap_or(0), number, path }
 }
 
-fn unclosed(line: Line) -> Error {
+fn unclosed(line: TextLine) -> Error {
     let error = Error::new("a quote in this row is not closed at the end of its cell")
         .help("close it, and write a quote inside a quoted cell as two");
     line.blame(error, line.text())

@@ -10,37 +10,28 @@ mod split;
 mod tests;
 mod values;
 
-use super::clock::Clock;
-use super::format::Declaration;
-use super::input::Input;
+use super::clock::TraceClock;
+use super::config::{Columns, TraceConfig, Verbs};
 use super::notes::set_aside;
-use super::text::{Lines, quoted};
-use super::{Columns, Reader, TraceConfig, Verbs};
+use super::reader::FormatReader;
+use super::text::{TextLines, quoted};
 use crate::error::{Error, Result};
 use crate::wording::counted;
-use crate::workload::{Contents, Request};
+use crate::workload::request::{Contents, Request};
 use layout::{Layout, MOST_SEPARATORS, SEPARATORS};
 use long_row::LongRow;
-use rows::Rows;
+use rows::RowReader;
 use split::Splitter;
 
-pub(super) const FORMAT: Declaration = Declaration {
-    name: "csv",
-    extensions: &["csv", "tsv"],
-    recognizes: is_header,
-    hides_some_sizes: false,
-    open,
-};
-
-struct Csv {
-    lines: Lines,
+pub struct Csv {
+    lines: TextLines,
     splitter: Splitter,
-    rows: Rows,
+    rows: RowReader,
     long_row: LongRow,
     layout_notes: Vec<String>,
 }
 
-fn is_header(line: &[u8]) -> bool {
+pub fn is_header(line: &[u8]) -> bool {
     const LONGEST: usize = 1000;
     line.len() <= LONGEST
         && SEPARATORS.iter().any(|separator| {
@@ -49,28 +40,29 @@ fn is_header(line: &[u8]) -> bool {
         })
 }
 
-fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
-    let mut lines = Lines::open(config, input)?;
-    let layout = Layout::find(config, &lines)?;
-    for (setting, is_given, column, name) in [
-        ("ops", config.ops != Verbs::default(), layout.positions.op, "op"),
-        ("time_unit", config.time_unit.is_some(), layout.positions.time, "time"),
-    ] {
-        if is_given && column.is_none() {
-            return Err(Error::new(format!(
-                "`{setting}` is set, but no column is read as the {name}"
-            ))
-            .help(format!("list it in `columns`, or remove `{setting}`")));
+impl Csv {
+    pub fn new(mut lines: TextLines, config: &TraceConfig) -> Result<Self> {
+        let layout = Layout::find(config, &lines)?;
+        for (setting, is_given, column, name) in [
+            ("ops", config.ops != Verbs::default(), layout.positions.op, "op"),
+            ("time_unit", config.time_unit.is_some(), layout.positions.time, "time"),
+        ] {
+            if is_given && column.is_none() {
+                return Err(Error::new(format!(
+                    "`{setting}` is set, but no column is read as the {name}"
+                ))
+                .help(format!("list it in `columns`, or remove `{setting}`")));
+            }
         }
+        lines.each(layout.lines_above, |_| Ok(()))?;
+        Ok(Self {
+            lines,
+            splitter: Splitter::new(layout.separator),
+            rows: RowReader::new(config, &layout)?,
+            long_row: LongRow::default(),
+            layout_notes: layout_notes(&layout),
+        })
     }
-    lines.each(layout.lines_above, |_| Ok(()))?;
-    Ok(Box::new(Csv {
-        lines,
-        splitter: Splitter::new(layout.separator),
-        rows: Rows::new(config, &layout)?,
-        long_row: LongRow::default(),
-        layout_notes: layout_notes(&layout),
-    }))
 }
 
 fn layout_notes(layout: &Layout) -> Vec<String> {
@@ -97,12 +89,17 @@ fn layout_notes(layout: &Layout) -> Vec<String> {
     notes
 }
 
-impl Reader for Csv {
+impl FormatReader for Csv {
     fn contents(&self) -> Contents {
         self.rows.contents()
     }
 
-    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+    fn read(
+        &mut self,
+        clock: &mut TraceClock,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<bool> {
         let Self { lines, splitter, rows, long_row, .. } = self;
         let more = lines.each(wanted, |line| {
             let whole = if long_row.is_open() {

@@ -1,8 +1,8 @@
 //! The words of the op column.
 
 use crate::error::{Error, Result};
-use crate::workload::Op;
-use crate::workload::trace::Verbs;
+use crate::workload::request::Op;
+use crate::workload::trace::config::Verbs;
 use crate::workload::trace::text::quoted;
 
 const READS: &str = "get read r gets head select fetch lookup load mget hget";

@@ -3,33 +3,33 @@
 use super::columns::Positions;
 use super::layout::Layout;
 use super::ops::Ops;
-use super::split::Row;
-use super::values::Values;
+use super::split::SplitRow;
+use super::values::CellParser;
 use crate::error::{Error, Result};
 use crate::wording::counted;
+use crate::workload::request::{Contents, Op, Request};
 use crate::workload::size_guess::SizeGuess;
-use crate::workload::trace::TraceConfig;
-use crate::workload::trace::clock::Clock;
+use crate::workload::trace::clock::TraceClock;
+use crate::workload::trace::config::TraceConfig;
 use crate::workload::trace::notes::set_aside;
-use crate::workload::trace::text::{Line, cell_key};
-use crate::workload::{Contents, Op, Request};
+use crate::workload::trace::text::{TextLine, cell_key};
 
-pub struct Rows {
+pub struct RowReader {
     positions: Positions,
     width: usize,
-    values: Values,
+    values: CellParser,
     ops: Ops,
     comments: u64,
     sizes: SizeGuess,
     without_size: u64,
 }
 
-impl Rows {
+impl RowReader {
     pub fn new(config: &TraceConfig, layout: &Layout) -> Result<Self> {
         Ok(Self {
             positions: layout.positions,
             width: layout.width,
-            values: Values::new(layout, config.time_unit)?,
+            values: CellParser::new(layout, config.time_unit)?,
             ops: Ops::new(&config.ops)?,
             comments: 0,
             sizes: SizeGuess::default(),
@@ -54,9 +54,9 @@ impl Rows {
     #[inline(always)]
     pub fn take(
         &mut self,
-        line: Line,
-        row: Row,
-        clock: &mut Clock,
+        line: TextLine,
+        row: SplitRow,
+        clock: &mut TraceClock,
         batch: &mut Vec<Request>,
     ) -> Result<()> {
         let cell = if row.width() == self.width { row.cell(self.positions.key) } else { &[] };
@@ -76,7 +76,7 @@ impl Rows {
         }
         if let Some(index) = self.positions.size {
             let cell = row.cell(index);
-            match Values::size(cell).map_err(|error| line.blame(error, cell))? {
+            match CellParser::size(cell).map_err(|error| line.blame(error, cell))? {
                 Some(size) => {
                     request.size = size;
                     self.sizes.learn(request.key, size);
@@ -97,7 +97,7 @@ impl Rows {
     }
 
     #[cold]
-    fn take_irregular(&mut self, line: Line, row: Row) -> Result<()> {
+    fn take_irregular(&mut self, line: TextLine, row: SplitRow) -> Result<()> {
         if row.is_empty() {
             Ok(())
         } else if row.width() == self.width {

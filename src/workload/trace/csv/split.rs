@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-use crate::workload::trace::text::{Line, WINDOW, marks, trim};
+use crate::workload::trace::text::{TextLine, WINDOW, marks, trim};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BadQuote {
@@ -24,7 +24,7 @@ pub struct Splitter {
 
 /// The cells of one row.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct SplitRow<'a> {
     text: &'a [u8],
     ends: &'a [usize],
 }
@@ -37,7 +37,7 @@ impl Splitter {
     }
 
     #[inline(always)]
-    pub fn split<'a>(&'a mut self, line: Line<'a>) -> Result<Row<'a>, BadQuote> {
+    pub fn split<'a>(&'a mut self, line: TextLine<'a>) -> Result<SplitRow<'a>, BadQuote> {
         self.ends.clear();
         let mut start = 0;
         while start < line.length {
@@ -54,12 +54,12 @@ impl Splitter {
             start += WINDOW;
         }
         self.ends.push(line.length);
-        Ok(Row { text: line.padded, ends: &self.ends })
+        Ok(SplitRow { text: line.padded, ends: &self.ends })
     }
 
     /// Splits `text`, which ends in `\n`. Alone, the parser would keep quotes that follow a space,
     /// and would pass over a quote that closes too early.
-    pub fn split_quoted(&mut self, mut text: &[u8]) -> Result<Row<'_>, BadQuote> {
+    pub fn split_quoted(&mut self, mut text: &[u8]) -> Result<SplitRow<'_>, BadQuote> {
         self.parser.reset();
         self.ends.clear();
         self.unquoted.resize(text.len() + 1, 0);
@@ -76,13 +76,13 @@ impl Splitter {
             self.ends.push(start + written);
             (start, text) = (start + written + 1, &text[read..]);
             if record_end {
-                return Ok(Row { text: &self.unquoted, ends: &self.ends });
+                return Ok(SplitRow { text: &self.unquoted, ends: &self.ends });
             }
         }
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> SplitRow<'a> {
     #[inline(always)]
     pub fn width(self) -> usize {
         self.ends.len()

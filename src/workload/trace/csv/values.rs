@@ -7,7 +7,7 @@ use crate::time::{LONGEST, LONGEST_YEARS, Nanos, SECOND};
 use crate::workload::trace::clock::{Stamp, numeric_stamp};
 use crate::workload::trace::text::{Dates, Decimal, digits, quoted};
 
-pub struct Values {
+pub struct CellParser {
     time_unit: Option<Nanos>,
     ttl_unit: Nanos,
     /// Decides what `1.234` and `1,234` mean, where the file shows it.
@@ -15,7 +15,7 @@ pub struct Values {
     dates: Dates,
 }
 
-impl Values {
+impl CellParser {
     /// Learns the file's habits from its first rows.
     pub fn new(layout: &Layout, time_unit: Option<Nanos>) -> Result<Self> {
         let positions = layout.positions;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::time::Nanos;
-use crate::workload::Request;
+use crate::workload::request::Request;
 
 /// A read of a key that the log has not set waits for this many later requests, at the most.
 const PATIENCE: usize = 1 << 20;
@@ -12,7 +12,7 @@ const PATIENCE: usize = 1 << 20;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Ticket(u64);
 
-pub struct Waiting {
+pub struct HeldRequest {
     pub request: Request,
     /// The read of the same key before this one, if no store came between them.
     pub previous: Ticket,
@@ -22,20 +22,20 @@ pub struct Waiting {
 
 #[derive(Default)]
 pub struct Held {
-    queue: VecDeque<Waiting>,
+    queue: VecDeque<HeldRequest>,
     released: u64,
 }
 
 impl Held {
     #[inline]
-    pub fn push(&mut self, waiting: Waiting) -> Ticket {
+    pub fn push(&mut self, waiting: HeldRequest) -> Ticket {
         self.queue.push_back(waiting);
         Ticket(self.released + self.queue.len() as u64)
     }
 
     /// `None` once the request has been released.
     #[inline]
-    pub fn get(&mut self, ticket: Ticket) -> Option<&mut Waiting> {
+    pub fn get(&mut self, ticket: Ticket) -> Option<&mut HeldRequest> {
         self.queue.get_mut(ticket.0.checked_sub(self.released + 1)? as usize)
     }
 
@@ -46,7 +46,7 @@ impl Held {
     /// Releases up to `wanted` of the requests from before `cutoff`, or of all if there is none.
     pub fn release(&mut self, cutoff: Option<Nanos>, batch: &mut Vec<Request>, wanted: usize) {
         let length = self.queue.len();
-        let is_ready = |&(index, waiting): &(usize, &Waiting)| {
+        let is_ready = |&(index, waiting): &(usize, &HeldRequest)| {
             let is_awaited = waiting.is_unexplained && length - index <= PATIENCE;
             cutoff.is_none_or(|cutoff| waiting.request.time < cutoff && !is_awaited)
         };

@@ -1,23 +1,23 @@
 //! What the log has shown of each key, which tells a refill from a write.
 
-use super::commands::Fate;
-use super::held::{Held, Ticket, Waiting};
+use super::fate::Fate;
+use super::held::{Held, HeldRequest, Ticket};
 use crate::collections::KeyTable;
 use crate::time::{NEVER, Nanos};
-use crate::workload::{Op, Request};
+use crate::workload::request::{Op, Request};
 
 /// The TTL of a read that left nothing behind on the server. A TTL of 0 would mean none.
 pub const FLEETING: Nanos = 1;
 
-pub struct Store {
-    pub size: Size,
+pub struct StoreCommand {
+    pub size: SizeChange,
     pub life: Life,
-    pub condition: Condition,
+    pub condition: KeyCondition,
     /// Whether a client would fill the cache with this command after a miss.
     pub may_refill: bool,
 }
 
-pub enum Size {
+pub enum SizeChange {
     Exactly(usize),
     /// A part of the value changes, and the log does not show what it replaces.
     AtLeast(usize),
@@ -34,7 +34,7 @@ pub enum Life {
 
 /// For a store, it is about the key; for a change of TTL, about the key's expiry.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Condition {
+pub enum KeyCondition {
     Always,
     IfAbsent,
     IfPresent,
@@ -106,7 +106,8 @@ impl Keyspace {
         let ttl = if known.is_shown && !is_alive { FLEETING } else { known.ttl };
         let request = Request { time: self.now, key, ttl, size: known.size, op: Op::Read };
         let previous = if known.awaits_refill { known.ticket } else { Ticket::default() };
-        let ticket = self.held.push(Waiting { request, previous, is_unexplained: !known.is_shown });
+        let ticket =
+            self.held.push(HeldRequest { request, previous, is_unexplained: !known.is_shown });
         if !is_alive {
             (known.ticket, known.awaits_refill) = (ticket, true);
         }
@@ -125,24 +126,24 @@ impl Keyspace {
     }
 
     /// Reads the old value and stores a new one in one command.
-    pub fn swap(&mut self, key: u64, store: Store) -> Fate {
-        self.read(key).max(self.store(key, Store { may_refill: false, ..store }))
+    pub fn swap(&mut self, key: u64, store: StoreCommand) -> Fate {
+        self.read(key).max(self.store(key, StoreCommand { may_refill: false, ..store }))
     }
 
-    pub fn store(&mut self, key: u64, store: Store) -> Fate {
+    pub fn store(&mut self, key: u64, store: StoreCommand) -> Fate {
         let now = self.now;
         let known = self.known.entry(key);
         let is_alive = known.is_alive(now);
         match store.condition {
-            Condition::IfAbsent if is_alive => return Fate::NoEffect,
-            Condition::IfPresent if known.is_shown && !is_alive => return Fate::NoEffect,
+            KeyCondition::IfAbsent if is_alive => return Fate::NoEffect,
+            KeyCondition::IfPresent if known.is_shown && !is_alive => return Fate::NoEffect,
             _ => {}
         }
         let old_size = if is_alive { known.size as usize } else { 0 };
         let size = match store.size {
-            Size::Exactly(size) => size,
-            Size::AtLeast(size) => size.max(old_size),
-            Size::Plus(size) => size + old_size,
+            SizeChange::Exactly(size) => size,
+            SizeChange::AtLeast(size) => size.max(old_size),
+            SizeChange::Plus(size) => size + old_size,
         };
         known.size = size.try_into().unwrap_or(u32::MAX);
         match store.life {
@@ -154,7 +155,7 @@ impl Keyspace {
         known.is_shown = true;
         let follows_read = std::mem::take(&mut known.awaits_refill)
             && is_recent(&mut self.held, known.ticket, now, self.refill_window);
-        if follows_read && store.may_refill && store.condition != Condition::IfPresent {
+        if follows_read && store.may_refill && store.condition != KeyCondition::IfPresent {
             self.endless_by_mistake += amend(&mut self.held, known);
             return Fate::Refill;
         }
@@ -164,16 +165,16 @@ impl Keyspace {
         Fate::Request
     }
 
-    pub fn expire(&mut self, key: u64, life: Life, condition: Condition) -> Fate {
+    pub fn expire(&mut self, key: u64, life: Life, condition: KeyCondition) -> Fate {
         let now = self.now;
         let (ttl, expiry) = if let Life::For(ttl) = life { (ttl, now + ttl) } else { (0, NEVER) };
         let known = self.known.entry(key);
         let applies = match condition {
-            Condition::Always => true,
-            Condition::IfAbsent => known.expiry == NEVER,
-            Condition::IfPresent => known.expiry != NEVER,
-            Condition::IfLater => expiry > known.expiry,
-            Condition::IfSooner => expiry < known.expiry,
+            KeyCondition::Always => true,
+            KeyCondition::IfAbsent => known.expiry == NEVER,
+            KeyCondition::IfPresent => known.expiry != NEVER,
+            KeyCondition::IfLater => expiry > known.expiry,
+            KeyCondition::IfSooner => expiry < known.expiry,
         };
         if known.is_shown && !(known.is_alive(now) && applies) {
             return Fate::NoEffect;
@@ -192,7 +193,7 @@ impl Keyspace {
 }
 
 fn write(held: &mut Held, request: Request) -> Ticket {
-    held.push(Waiting { request, previous: Ticket::default(), is_unexplained: false })
+    held.push(HeldRequest { request, previous: Ticket::default(), is_unexplained: false })
 }
 
 fn is_recent(held: &mut Held, ticket: Ticket, now: Nanos, window: Nanos) -> bool {
@@ -204,7 +205,7 @@ fn is_recent(held: &mut Held, ticket: Ticket, now: Nanos, window: Nanos) -> bool
 fn amend(held: &mut Held, known: &mut Known) -> u64 {
     let Some(missed_at) = held.get(known.ticket).map(|it| it.request.time) else { return 0 };
     let (mut ticket, mut has_no_ttl) = (known.ticket, false);
-    while let Some(Waiting { request, previous, is_unexplained }) = held.get(ticket) {
+    while let Some(HeldRequest { request, previous, is_unexplained }) = held.get(ticket) {
         if ticket == known.ticket {
             request.ttl = known.ttl;
         } else if request.ttl == 0 && known.ttl > 0 {

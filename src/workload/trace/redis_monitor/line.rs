@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::workload::trace::text::{Decimal, Line, digits, find};
+use crate::workload::trace::text::{Decimal, TextLine, digits, find};
 
 /// One quoted word of a command.
 pub struct Word {
@@ -18,7 +18,7 @@ pub struct Word {
     size: usize,
 }
 
-pub struct Entry<'a> {
+pub struct LoggedCommand<'a> {
     /// Nanoseconds since 1970.
     pub nanos: u128,
     pub database: u64,
@@ -29,7 +29,7 @@ pub struct Entry<'a> {
 
 /// The line's first key if it is a usual line of `database`, found without checking anything.
 #[inline(always)]
-pub fn likely_key(line: Line, database: u64) -> Option<u64> {
+pub fn likely_key(line: TextLine, database: u64) -> Option<u64> {
     let quote_after = |from: usize| {
         Some(find(line.padded, from, [b'"', b'\n'])).filter(|&found| found < line.length)
     };
@@ -37,10 +37,10 @@ pub fn likely_key(line: Line, database: u64) -> Option<u64> {
     Some(xxh3_64_with_seed(&line.padded[start..quote_after(start)?], database))
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LoggedCommand<'a> {
     /// `words` is space to work in.
     #[inline(always)]
-    pub fn parse(line: Line<'a>, words: &'a mut Vec<Word>) -> Option<Self> {
+    pub fn parse(line: TextLine<'a>, words: &'a mut Vec<Word>) -> Option<Self> {
         let text = line.text().trim_ascii_end();
         // The server's own protocol starts each line with a plus, which redis-cli drops.
         let start = usize::from(text.starts_with(b"+"));

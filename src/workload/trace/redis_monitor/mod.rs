@@ -4,6 +4,7 @@
 //! the simulated cache does that by itself, so such a refill must not also count as a write.
 
 mod commands;
+mod fate;
 mod held;
 mod keyspace;
 mod line;
@@ -12,34 +13,25 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use super::clock::{Clock, numeric_stamp};
-use super::format::Declaration;
-use super::input::Input;
+use super::clock::{TraceClock, numeric_stamp};
 use super::notes::set_aside;
+use super::reader::FormatReader;
 use super::spread::MOST_HELD;
-use super::text::{Line, Lines};
-use super::{Reader, TraceConfig};
+use super::text::{TextLine, TextLines};
 use crate::error::{Error, Result};
+use crate::time::Nanos;
 use crate::wording::{counted, grouped};
-use crate::workload::{Contents, Request};
-use commands::Fate;
+use crate::workload::request::{Contents, Request};
+use fate::Fate;
 use keyspace::Keyspace;
-use line::{Entry, Word, likely_key};
-
-pub(super) const FORMAT: Declaration = Declaration {
-    name: "redis-monitor",
-    extensions: &[],
-    recognizes,
-    hides_some_sizes: true,
-    open,
-};
+use line::{LoggedCommand, Word, likely_key};
 
 /// Two for each argument of a command.
 const MOST_QUOTES: usize = 2_000_000;
 const MOST_COMMANDS_NAMED: usize = 8;
 
-struct RedisMonitor {
-    lines: Lines,
+pub struct RedisMonitor {
+    lines: TextLines,
     words: Vec<Word>,
     keys: Keyspace,
     /// How many lines met each [`Fate`].
@@ -51,24 +43,24 @@ struct RedisMonitor {
     more: bool,
 }
 
-fn recognizes(text: &[u8]) -> bool {
-    Line::with_text(text, |line| Entry::parse(line, &mut Vec::new()).is_some())
-}
-
-fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
-    Ok(Box::new(RedisMonitor {
-        lines: Lines::open(config, input)?,
-        words: Vec::new(),
-        keys: Keyspace::new(config.refill_window),
-        fates: Default::default(),
-        others: BTreeMap::new(),
-        database: 0,
-        more: true,
-    }))
+pub fn recognizes(line: TextLine) -> bool {
+    LoggedCommand::parse(line, &mut Vec::new()).is_some()
 }
 
 impl RedisMonitor {
-    fn read_lines(&mut self, clock: &mut Clock, count: usize) -> Result<bool> {
+    pub fn new(lines: TextLines, refill_window: Nanos) -> Self {
+        Self {
+            lines,
+            words: Vec::new(),
+            keys: Keyspace::new(refill_window),
+            fates: Default::default(),
+            others: BTreeMap::new(),
+            database: 0,
+            more: true,
+        }
+    }
+
+    fn read_lines(&mut self, clock: &mut TraceClock, count: usize) -> Result<bool> {
         const PREFETCHED: usize = 32;
         let no_room =
             || Error::new("memory ran out for the log's keys").help("replay its first part");
@@ -85,22 +77,24 @@ impl RedisMonitor {
         Ok(true)
     }
 
-    fn apply_lines(&mut self, clock: &mut Clock, count: usize) -> Result<bool> {
+    fn apply_lines(&mut self, clock: &mut TraceClock, count: usize) -> Result<bool> {
         self.lines.each(count, |line| {
             line.limit(b'"', MOST_QUOTES, "quotes")?;
-            let Some(entry) = Entry::parse(line, &mut self.words) else { return pass_over(line) };
+            let Some(command) = LoggedCommand::parse(line, &mut self.words) else {
+                return pass_over(line);
+            };
             let blame = |error| line.blame(error, line.text());
-            let stamp = numeric_stamp(entry.nanos, None).map_err(blame)?;
+            let stamp = numeric_stamp(command.nanos, None).map_err(blame)?;
             // The clock starts at the first request, so a line before it only tries the clock.
             if self.fates[Fate::Request as usize] == 0 {
-                *clock = Clock::new();
+                *clock = TraceClock::new();
             }
             self.keys.now = clock.arrival(stamp).map_err(blame)?;
-            self.database = entry.database;
-            let fate = commands::apply(&entry, &mut self.keys);
+            self.database = command.database;
+            let fate = commands::apply(&command, &mut self.keys);
             self.fates[fate as usize] += 1;
             if fate == Fate::OtherCommand {
-                count_other(&mut self.others, entry.capitals(0, &mut [0; 16]));
+                count_other(&mut self.others, command.capitals(0, &mut [0; 16]));
             }
             if self.keys.held.len() > MOST_HELD {
                 let most = grouped(MOST_HELD as u64);
@@ -120,12 +114,17 @@ impl RedisMonitor {
     }
 }
 
-impl Reader for RedisMonitor {
+impl FormatReader for RedisMonitor {
     fn contents(&self) -> Contents {
         Contents { times: true, sizes: true, writes: true, ttls: true }
     }
 
-    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+    fn read(
+        &mut self,
+        clock: &mut TraceClock,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<bool> {
         /// Fixed, so that what a refill can still reach does not depend on `wanted`.
         const LINES_AT_ONCE: usize = 4096;
         let goal = batch.len() + wanted;
@@ -177,7 +176,7 @@ fn count_other(others: &mut BTreeMap<Vec<u8>, u64>, name: &[u8]) {
 
 /// Accepts an empty line, or the server's answer to `MONITOR` itself.
 #[cold]
-fn pass_over(line: Line) -> Result<()> {
+fn pass_over(line: TextLine) -> Result<()> {
     if matches!(line.text().trim_ascii(), b"" | b"OK" | b"+OK") {
         return Ok(());
     }

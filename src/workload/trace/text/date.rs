@@ -2,7 +2,8 @@
 
 use jiff::civil::{Date, date};
 
-use super::{Decimal, digits, quoted};
+use super::cell::quoted;
+use super::number::{Decimal, digits};
 use crate::error::{Error, Result};
 use crate::time::{NEVER, SECOND};
 use crate::workload::trace::clock::Stamp;

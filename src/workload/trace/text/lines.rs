@@ -7,13 +7,12 @@ use memchr::{memchr, memchr_iter, memchr2, memrchr};
 use super::scan::{WINDOW, find};
 use crate::error::{Error, Result};
 use crate::wording::grouped;
-use crate::workload::trace::TraceConfig;
 use crate::workload::trace::input::Input;
 
 const BLOCK: usize = 128 << 10;
 const LONGEST_LINE_MIB: usize = 64;
 
-pub struct Lines {
+pub struct TextLines {
     input: Input,
     /// Holds unread lines at `next..whole`, each ending in `\n`, then the start of another up to
     /// `filled`, then at least [`WINDOW`] spare bytes.
@@ -30,7 +29,7 @@ pub struct Lines {
 
 /// One line, without its ending.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     /// The line, its `\n`, and at least [`WINDOW`] more bytes, so that scans need no slow tail.
     pub padded: &'a [u8],
     pub length: usize,
@@ -38,8 +37,8 @@ pub struct Line<'a> {
     pub path: &'a Path,
 }
 
-impl Lines {
-    pub fn open(config: &TraceConfig, input: Input) -> Result<Self> {
+impl TextLines {
+    pub fn open(input: Input) -> Result<Self> {
         let mut lines = Self {
             input: input.decoded(),
             buffer: Vec::new(),
@@ -51,14 +50,11 @@ impl Lines {
             ended: false,
         };
         lines.refill()?;
-        if !config.format_is_explicit {
-            config.format.refuse_others(&lines.buffer[..lines.whole])?;
-        }
         Ok(lines)
     }
 
     /// The next lines, as many as are in memory, without taking them.
-    pub fn peek(&self) -> impl Iterator<Item = Line<'_>> {
+    pub fn peek(&self) -> impl Iterator<Item = TextLine<'_>> {
         let (mut start, mut number) = (self.next, self.number);
         std::iter::from_fn(move || {
             (start < self.whole).then(|| {
@@ -75,7 +71,7 @@ impl Lines {
     pub fn each(
         &mut self,
         wanted: usize,
-        mut take: impl FnMut(Line) -> Result<()>,
+        mut take: impl FnMut(TextLine) -> Result<()>,
     ) -> Result<bool> {
         let last = self.number + wanted as u64;
         while self.number < last {
@@ -99,9 +95,9 @@ impl Lines {
     }
 
     #[inline(always)]
-    fn line_at(&self, start: usize, number: u64) -> Line<'_> {
+    fn line_at(&self, start: usize, number: u64) -> TextLine<'_> {
         let padded = &self.buffer[start..];
-        Line { padded, length: find(padded, 0, [b'\n']), number, path: self.path() }
+        TextLine { padded, length: find(padded, 0, [b'\n']), number, path: self.path() }
     }
 
     /// Reads until there is a whole line, and returns whether there is.
@@ -173,15 +169,16 @@ impl Lines {
         let number = self.number + 1 + memchr_iter(b'\n', before).count() as u64;
         let padded = &self.buffer[start..self.filled];
         let length = memchr(b'\n', padded).unwrap_or(padded.len());
-        Line { padded, length, number, path: self.path() }.blame(error, &self.buffer[offset..][..1])
+        TextLine { padded, length, number, path: self.path() }
+            .blame(error, &self.buffer[offset..][..1])
     }
 }
 
-impl<'a> Line<'a> {
+impl<'a> TextLine<'a> {
     /// Lends `text`, which has no line ending, as a line of no file.
-    pub fn with_text<T>(text: &[u8], take: impl FnOnce(Line) -> T) -> T {
+    pub fn with_text<T>(text: &[u8], take: impl FnOnce(TextLine) -> T) -> T {
         let padded = [text, &[b'\n'; 1 + WINDOW]].concat();
-        take(Line { padded: &padded, length: text.len(), number: 1, path: Path::new("") })
+        take(TextLine { padded: &padded, length: text.len(), number: 1, path: Path::new("") })
     }
 
     /// Where the quoted text that begins at `from` ends. `escape` is given what follows each

@@ -1,5 +1,6 @@
 //! What the text formats share: lines, and the keys, numbers and dates on them.
 
+mod cell;
 mod date;
 mod lines;
 mod number;
@@ -7,52 +8,8 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+pub use cell::{cell_key, quoted, trim};
 pub use date::Dates;
-pub use lines::{Line, Lines};
+pub use lines::{TextLine, TextLines};
 pub use number::{Decimal, digits};
 pub use scan::{WINDOW, find, marks};
-
-use crate::error::{Error, Result};
-
-/// Like `trim_ascii`, but quicker where there is nothing to trim.
-#[inline(always)]
-pub fn trim(text: &[u8]) -> &[u8] {
-    match text {
-        [b'!'..=u8::MAX, .., b'!'..=u8::MAX] => text,
-        _ => text.trim_ascii(),
-    }
-}
-
-/// The key in a cell that may have been through a spreadsheet.
-#[inline(always)]
-pub fn cell_key(text: &[u8]) -> Result<u64> {
-    if let [.., b'+', _, _] = text {
-        refuse_rounded_key(text)?;
-    }
-    Ok(xxh3_64(text))
-}
-
-/// Spreadsheets show whole numbers of 12 digits or more as `1.23E+15`, and save what they show.
-#[cold]
-fn refuse_rounded_key(text: &[u8]) -> Result<()> {
-    if let [b'1'..=b'9', fraction @ .., b'E' | b'e', b'+', tens, ones] = text
-        && matches!(fraction, [] | [b'.' | b',', ..])
-        && fraction.iter().skip(1).all(u8::is_ascii_digit)
-        && digits(&[*tens, *ones]) >= Some(11)
-    {
-        let cause = "a long number that a spreadsheet has rounded, so different keys look alike";
-        return Err(Error::new(format!("the key {} is {cause}", quoted(text)))
-            .help("use the original file, or import the column as text before saving"));
-    }
-    Ok(())
-}
-
-/// A piece of a file in backticks, cut short if need be, for a message.
-pub fn quoted(text: &[u8]) -> String {
-    const LONGEST: usize = 60;
-    let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
-    let shown = shown.replace(char::is_control, " ");
-    format!("`{shown}{}`", if text.len() > LONGEST { "..." } else { "" })
-}

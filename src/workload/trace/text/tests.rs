@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::error::Result;
 use crate::time::SECOND;
 use crate::workload::trace::testing::seeded;
 

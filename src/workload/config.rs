@@ -1,0 +1,87 @@
+//! Everything that decides which requests a run sees.
+
+use super::generated::{Generated, GeneratedConfig, Popularity};
+use super::length::Length;
+use super::request::{Request, Source};
+use super::shaped::Shaped;
+use super::trace::{Replay, TraceConfig};
+use crate::error::Result;
+use crate::random::{Seed, Spread};
+
+/// Runs with equal workloads see the same requests.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workload {
+    pub origin: Origin,
+    /// A trace may run to its end.
+    pub length: Option<Length>,
+    /// For requests that bring no size of their own.
+    pub value_size: Option<Spread>,
+    pub seed: Seed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Generated(GeneratedConfig),
+    Trace(TraceConfig),
+}
+
+impl Workload {
+    pub fn open(&self) -> Result<Box<dyn Source>> {
+        let source: Box<dyn Source> = match &self.origin {
+            Origin::Generated(config) => Box::new(Generated::new(config, self.seed)),
+            Origin::Trace(config) => Box::new(Replay::open(config)?),
+        };
+        let has_clock = matches!(self.origin, Origin::Generated(_));
+        let hides_sizes =
+            matches!(&self.origin, Origin::Trace(trace) if trace.format.hides_some_sizes());
+        Ok(Box::new(Shaped::new(
+            source,
+            has_clock,
+            hides_sizes,
+            self.length,
+            self.value_size,
+            self.seed,
+        )))
+    }
+
+    /// Reads all of it, and returns its notes.
+    pub fn for_each_batch(
+        &self,
+        mut visit: impl FnMut(&[Request]) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let mut source = self.open()?;
+        let mut batch = Vec::new();
+        loop {
+            batch.clear();
+            let more = source.fill(&mut batch, 4096)?;
+            visit(&batch)?;
+            if !more {
+                return Ok(source.notes());
+            }
+        }
+    }
+
+    /// Equal for workloads that one stream of requests can serve.
+    pub fn identity(&self) -> String {
+        let mut essence = self.clone();
+        if let Origin::Trace(trace) = &mut essence.origin {
+            trace.exact_times = true;
+            if matches!(self.value_size, None | Some(Spread::Fixed(_))) {
+                essence.seed = Seed::default();
+            }
+        }
+        format!("{essence:?}")
+    }
+
+    /// How many keys it can ask for, if that is known and bounded.
+    pub fn distinct_keys(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::Generated(config)
+                if !matches!(config.popularity, Popularity::ActiveSet { .. }) =>
+            {
+                Some(config.keys)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Picks the reader for a trace.
+
+use super::access_log::{self, AccessLog};
+use super::config::TraceConfig;
+use super::csv::{self, Csv};
+use super::format::Format;
+use super::input::Input;
+use super::keys::KeyList;
+use super::oracle_general::OracleGeneral;
+use super::reader::FormatReader;
+use super::redis_monitor::{self, RedisMonitor};
+use super::text::{TextLine, TextLines};
+use crate::error::{Error, Result};
+
+pub fn open_reader(config: &TraceConfig, input: Input) -> Result<Box<dyn FormatReader>> {
+    let lines = |input| {
+        let lines = TextLines::open(input)?;
+        if !config.format_is_explicit {
+            refuse_other_formats(config.format, &lines)?;
+        }
+        Ok::<_, Error>(lines)
+    };
+    Ok(match config.format {
+        Format::Csv => Box::new(Csv::new(lines(input)?, config)?),
+        Format::Keys => Box::new(KeyList(lines(input)?)),
+        Format::OracleGeneral => Box::new(OracleGeneral::new(input, config.time_unit)),
+        Format::RedisMonitor => Box::new(RedisMonitor::new(lines(input)?, config.refill_window)),
+        Format::AccessLog => Box::new(AccessLog::new(lines(input)?)),
+    })
+}
+
+fn refuse_other_formats(format: Format, lines: &TextLines) -> Result<()> {
+    const LINES_TRIED: usize = 3;
+    let texts = lines.peek().map(|line| line.text().trim_ascii());
+    let mut texts = texts.filter(|text| !text.is_empty()).take(LINES_TRIED);
+    match texts.find_map(|text| TextLine::with_text(text, evident_format)) {
+        Some(other) if other != format => {
+            let (this, other) = (format.name(), other.name());
+            Err(Error::new(format!("this is read as `{this}`, but looks like `{other}`"))
+                .help(format!("set format = \"{other}\", or \"{this}\" if that is meant")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The format that `line` is surely of.
+fn evident_format(line: TextLine) -> Option<Format> {
+    Format::ALL.iter().copied().find(|format| match format {
+        Format::Csv => csv::is_header(line.text()),
+        Format::RedisMonitor => redis_monitor::recognizes(line),
+        Format::AccessLog => access_log::recognizes(line),
+        Format::Keys | Format::OracleGeneral => false,
+    })
+}
