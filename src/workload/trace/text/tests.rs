@@ -24,12 +24,25 @@ fn every_clear_spelling_of_a_date_time_gives_the_same_instant() {
         "March 25, 2024 14:05:09",
         "25.03.2024 14:05:09",
         "3/25/2024 14:05:09",
+        "Monday, 25-MAR-2024 5:05:09pm GMT+3",
+        "25Mar2024:14:05:09",
+        "2024. 03. 25 14:05:09,000000000001",
     ] {
         assert_eq!(seconds(text).expect(text), 1_711_375_509.0, "{text}");
     }
     assert_eq!(seconds("1970-01-02 12:00:01,25 am").unwrap(), 86_401.25);
     assert_eq!(seconds("1970-01-02").unwrap(), 86_400.0);
     assert_eq!(seconds("1:00:02.5").unwrap(), 3602.5);
+}
+
+#[test]
+fn a_date_is_not_taken_for_the_one_before() {
+    let mut dates = Dates::default();
+    let days =
+        ["1970/1/2", "1970/1/21", "1970/1/2 0:00", "0:00", "3/3/1970", "1/13/1970", "2/1/1970"]
+            .map(|text| dates.stamp(text.as_bytes()).unwrap() / (86_400 * SECOND));
+    assert_eq!(days, [1, 20, 1, 0, 61, 12, 31]);
+    assert!(dates.stamp(b"13/1/1970").unwrap_err().message().contains("not on the calendar"));
 }
 
 #[test]
@@ -41,6 +54,8 @@ fn doubtful_dates_are_refused() {
         ("2024-03-25 14:05 CST", "not a number or a date-time"),
         ("2024-03-25 24:05", "not a number or a date-time"),
         ("05:09.3", "not a number or a date-time"),
+        ("2024-085", "not a number or a date-time"),
+        ("2024-03-25-01", "not a number or a date-time"),
         ("2023-02-29", "not on the calendar"),
         ("1969-12-31", "not between"),
     ] {
