@@ -14,12 +14,14 @@ const MOST_BYTES: usize = 1 << 20;
 pub struct LongRow {
     /// How many such rows there have been.
     pub count: u64,
-    text: Vec<u8>,
     /// The number of its first line, while it is unfinished.
     start: Option<u64>,
+    first_line: Vec<u8>,
+    bytes: usize,
 }
 
 impl LongRow {
+    #[inline]
     pub fn is_open(&self) -> bool {
         self.start.is_some()
     }
@@ -29,8 +31,8 @@ impl LongRow {
         if fault == BadQuote::TextAfterClosing {
             return Err(unclosed(line));
         }
-        self.text = line.padded[..=line.length].to_vec();
-        self.start = Some(line.number);
+        line.text().clone_into(&mut self.first_line);
+        (self.start, self.bytes) = (Some(line.number), line.length + 1);
         self.count += 1;
         Ok(())
     }
@@ -43,16 +45,13 @@ impl LongRow {
         splitter: &'a mut Splitter,
         key_index: usize,
     ) -> Result<Option<(TextLine<'a>, SplitRow<'a>)>> {
-        self.text.extend_from_slice(&line.padded[..=line.length]);
         let start = self.start.take().unwrap_or(line.number);
-        let first = first_line(&self.text, start, line.path);
-        if line.number - start >= MOST_LINES || self.text.len() > MOST_BYTES {
+        let first = kept_line(&self.first_line, start, line.path);
+        self.bytes += line.length + 1;
+        if line.number - start >= MOST_LINES || self.bytes > MOST_BYTES {
             return Err(unclosed(first));
         }
-        // Only a quote that is not doubled can close the cell, so most lines need no new split.
-        let mut runs = line.text().split(|&byte| byte != b'"');
-        let may_close = runs.any(|quotes| quotes.len() % 2 == 1);
-        match if may_close { splitter.split_quoted(&self.text) } else { Err(BadQuote::Open) } {
+        match splitter.resume(line) {
             Ok(row) if row.cells().nth(key_index).is_some_and(|key| key.contains(&b'\n')) => {
                 let error = Error::new("the key has a line break").help("a quote may be missing");
                 Err(first.blame(error, first.text()))
@@ -68,12 +67,12 @@ impl LongRow {
 
     /// Checks that the file did not end inside it.
     pub fn finish(&self, path: &Path) -> Result<()> {
-        self.start.map_or(Ok(()), |start| Err(unclosed(first_line(&self.text, start, path))))
+        self.start.map_or(Ok(()), |start| Err(unclosed(kept_line(&self.first_line, start, path))))
     }
 }
 
-fn first_line<'a>(text: &'a [u8], number: u64, path: &'a Path) -> TextLine<'a> {
-    TextLine { padded: text, length: memchr::memchr(b'\n', text).unwrap_or(0), number, path }
+fn kept_line<'a>(text: &'a [u8], number: u64, path: &'a Path) -> TextLine<'a> {
+    TextLine { padded: text, length: text.len(), number, path }
 }
 
 fn unclosed(line: TextLine) -> Error {

@@ -1,4 +1,7 @@
 //! Splits a row into cells.
+//!
+//! The `csv` crate's parser takes every row that has a quote. The others are cut here: through
+//! `csv::Reader` a replay takes 1.3x as long, and through the parser, cell by cell, 2.2x.
 
 use std::ops::Range;
 
@@ -18,6 +21,8 @@ pub struct Splitter {
     parser: csv_core::Reader,
     /// The cells of a row that had quotes, each followed by one spare byte like a separator.
     unquoted: Vec<u8>,
+    /// How much of `unquoted` is in use.
+    filled: usize,
     /// Where each cell ends. The next begins one byte later.
     ends: Vec<usize>,
 }
@@ -33,7 +38,7 @@ impl Splitter {
     pub fn new(separator: u8) -> Self {
         let parser =
             ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        Self { separator, parser, unquoted: Vec::new(), ends: Vec::new() }
+        Self { separator, parser, unquoted: Vec::new(), filled: 0, ends: Vec::new() }
     }
 
     #[inline(always)]
@@ -44,7 +49,10 @@ impl Splitter {
             let window = &line.padded[start..];
             let within_line = u32::MAX >> (start + WINDOW).saturating_sub(line.length);
             if marks(window, [b'"']) & within_line != 0 {
-                return self.split_quoted(&line.padded[..=line.length]);
+                self.parser.reset();
+                self.ends.clear();
+                self.filled = 0;
+                return self.parse(line, false);
             }
             let mut separators = marks(window, [self.separator]) & within_line;
             while separators != 0 {
@@ -57,29 +65,40 @@ impl Splitter {
         Ok(SplitRow { text: line.padded, ends: &self.ends })
     }
 
-    /// Splits `text`, which ends in `\n`. Alone, the parser would keep quotes that follow a space,
-    /// and would pass over a quote that closes too early.
-    pub fn split_quoted(&mut self, mut text: &[u8]) -> Result<SplitRow<'_>, BadQuote> {
-        self.parser.reset();
-        self.ends.clear();
-        self.unquoted.resize(text.len() + 1, 0);
-        let mut start = 0;
+    /// Goes on with the row that the line before left open.
+    pub fn resume(&mut self, line: TextLine) -> Result<SplitRow<'_>, BadQuote> {
+        self.parse(line, true)
+    }
+
+    /// Alone, the parser would keep quotes that follow a space, and would pass over a quote that
+    /// closes too early.
+    fn parse(&mut self, line: TextLine, mut in_quotes: bool) -> Result<SplitRow<'_>, BadQuote> {
+        let mut text = &line.padded[..=line.length];
+        self.unquoted.resize(self.filled + text.len() + 1, 0);
         loop {
-            text = &text[text.iter().take_while(|&&byte| byte == b' ').count()..];
-            let (result, read, written) = self.parser.read_field(text, &mut self.unquoted[start..]);
+            if !in_quotes {
+                text = &text[text.iter().take_while(|&&byte| byte == b' ').count()..];
+            }
+            let (result, read, written) =
+                self.parser.read_field(text, &mut self.unquoted[self.filled..]);
+            self.filled += written;
             let ReadFieldResult::Field { record_end } = result else { return Err(BadQuote::Open) };
-            if let [b'"', inner @ ..] = text[..read.saturating_sub(1)].trim_ascii_end()
-                && !(inner.ends_with(b"\"") && memchr::memchr_iter(b'"', inner).count() % 2 == 1)
-            {
+            let cell = text[..read.saturating_sub(1)].trim_ascii_end();
+            let after_opening = if in_quotes { Some(cell) } else { cell.strip_prefix(b"\"") };
+            if after_opening.is_some_and(|rest| !ends_in_closing_quote(rest)) {
                 return Err(BadQuote::TextAfterClosing);
             }
-            self.ends.push(start + written);
-            (start, text) = (start + written + 1, &text[read..]);
+            self.ends.push(self.filled);
+            (self.filled, text, in_quotes) = (self.filled + 1, &text[read..], false);
             if record_end {
                 return Ok(SplitRow { text: &self.unquoted, ends: &self.ends });
             }
         }
     }
+}
+
+fn ends_in_closing_quote(text: &[u8]) -> bool {
+    text.ends_with(b"\"") && memchr::memchr_iter(b'"', text).count() % 2 == 1
 }
 
 impl<'a> SplitRow<'a> {

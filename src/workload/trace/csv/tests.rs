@@ -76,6 +76,14 @@ fn quotes_and_spaces() {
 }
 
 #[test]
+fn a_row_may_have_several_cells_with_line_breaks() {
+    let text = "note,key,more\n\"a\"\"\n\n \"\"b,\n\" , \"k\",\"\n\"\nx,l,y\n";
+    assert_eq!(replay(&csv(), text).each(|request| request.key), ["k", "l"].map(key));
+    let endless = format!("key,note\na,b\nc,\"{}\"\n", "\n".repeat(1000));
+    assert_refused(&csv(), endless, &["trace:3:1", "not closed"]);
+}
+
+#[test]
 fn spellings_of_headers_and_ops() {
     for header in
         ["# TIME, OP, KEY, SİZE, TTL", "Timestamp (s),Command,Cache Key,size_bytes,ttl_sec"]
