@@ -33,6 +33,8 @@ const UNITS: [(&str, Nanos); 4] = [
     ("ns nsec nanos nanoseconds", 1),
 ];
 
+pub type Cells = Vec<Vec<u8>>;
+
 /// The index of each column that is read.
 #[derive(Clone, Copy, Debug)]
 pub struct Positions {

@@ -1,23 +1,22 @@
 //! Turns a row's cells into a request.
 
 use super::columns::Positions;
-use super::layout::Layout;
+use super::notation::Notation;
 use super::ops::Ops;
 use super::split::SplitRow;
-use super::values::CellParser;
 use crate::error::{Error, Result};
 use crate::wording::counted;
 use crate::workload::request::{Contents, Op, Request};
 use crate::workload::size_guess::SizeGuess;
 use crate::workload::trace::clock::TraceClock;
-use crate::workload::trace::config::TraceConfig;
+use crate::workload::trace::config::Verbs;
 use crate::workload::trace::notes::set_aside;
 use crate::workload::trace::text::{TextLine, cell_key};
 
 pub struct RowReader {
     positions: Positions,
     width: usize,
-    values: CellParser,
+    notation: Notation,
     ops: Ops,
     comments: u64,
     sizes: SizeGuess,
@@ -25,12 +24,17 @@ pub struct RowReader {
 }
 
 impl RowReader {
-    pub fn new(config: &TraceConfig, layout: &Layout) -> Result<Self> {
+    pub fn new(
+        positions: Positions,
+        width: usize,
+        notation: Notation,
+        verbs: &Verbs,
+    ) -> Result<Self> {
         Ok(Self {
-            positions: layout.positions,
-            width: layout.width,
-            values: CellParser::new(layout, config.time_unit)?,
-            ops: Ops::new(&config.ops)?,
+            positions,
+            width,
+            notation,
+            ops: Ops::new(verbs)?,
             comments: 0,
             sizes: SizeGuess::default(),
             without_size: 0,
@@ -67,7 +71,7 @@ impl RowReader {
         let mut request = Request { key, ..Request::default() };
         if let Some(index) = self.positions.time {
             let cell = row.cell(index);
-            let time = self.values.stamp(cell).and_then(|stamp| clock.arrival(stamp));
+            let time = self.notation.stamp(cell).and_then(|stamp| clock.arrival(stamp));
             request.time = time.map_err(|error| line.blame(error, cell))?;
         }
         if let Some(index) = self.positions.op {
@@ -76,7 +80,7 @@ impl RowReader {
         }
         if let Some(index) = self.positions.size {
             let cell = row.cell(index);
-            match CellParser::size(cell).map_err(|error| line.blame(error, cell))? {
+            match Notation::size(cell).map_err(|error| line.blame(error, cell))? {
                 Some(size) => {
                     request.size = size;
                     self.sizes.learn(request.key, size);
@@ -90,7 +94,7 @@ impl RowReader {
         }
         if let Some(index) = self.positions.ttl {
             let cell = row.cell(index);
-            request.ttl = self.values.ttl(cell).map_err(|error| line.blame(error, cell))?;
+            request.ttl = self.notation.ttl(cell).map_err(|error| line.blame(error, cell))?;
         }
         batch.push(request);
         Ok(())

@@ -1,36 +1,33 @@
-//! Works out from a file's first lines where its table starts, and how it is separated.
+//! Works out from a file's first lines how it is written: where its table starts, what separates
+//! the cells, which column holds what, and how numbers and dates are spelled.
 
 use std::cmp::Reverse;
 
-use super::columns::{Positions, likeness};
+use super::columns::{Cells, Positions, likeness};
+use super::notation::Notation;
 use super::split::Splitter;
 use crate::error::{Error, Result};
-use crate::workload::trace::config::{Columns, TraceConfig};
+use crate::workload::trace::config::{Columns, TraceConfig, Verbs};
+use crate::workload::trace::notes::set_aside;
 use crate::workload::trace::text::{Dates, Decimal, TextLine, TextLines, quoted};
 
 /// From the least likely to stand in a cell to the most.
-pub const SEPARATORS: [u8; 4] = *b"\t;,|";
+const SEPARATORS: [u8; 4] = *b"\t;,|";
 const SAMPLED_LINES: usize = 200;
 const MOST_TITLE_LINES: usize = 30;
 /// In one line.
 pub const MOST_SEPARATORS: usize = 100_000;
 
-pub type Cells = Vec<Vec<u8>>;
-
-pub struct Layout {
+pub struct Dialect {
     pub separator: u8,
-    /// Empty if the file has none.
-    pub header: Cells,
-    /// Whether none of its names is known, so that it could be a row of data.
-    pub is_header_assumed: bool,
     pub positions: Positions,
     /// How many cells each row has.
     pub width: usize,
     /// How many lines stand above the first row, the header included.
     pub lines_above: usize,
-    /// How many of those are titles or comments.
-    pub titles: u64,
-    pub first_rows: Vec<Cells>,
+    pub notation: Notation,
+    /// What was set aside or assumed, a sentence each.
+    pub notes: Vec<String>,
 }
 
 /// The first lines that are not empty, split by one separator.
@@ -41,7 +38,7 @@ struct FirstRows<'a> {
     usual: (usize, usize),
 }
 
-impl Layout {
+impl Dialect {
     pub fn find(config: &TraceConfig, lines: &TextLines) -> Result<Self> {
         let stated = lines.peek().next().and_then(|line| match line.text().trim_ascii_end() {
             &[b's', b'e', b'p', b'=', separator] => Some(separator),
@@ -70,17 +67,40 @@ impl Layout {
             extra.flatten().next().is_none() && positions.all().all(|index| index < row.len())
         };
         let width = rows.clone().next().filter(fits).unwrap_or(cells).len();
+        refuse_settings_without_column(config, positions)?;
+        let header = header.unwrap_or_default();
+        let rows: Vec<_> = rows.filter(|row| row.len() == width).collect();
+        let assumed = is_header_assumed.then(|| {
+            format!("Took line {} for the header; set header = false if it is not.", line.number)
+        });
+        let titles = set_aside(first as u64, "text above the table");
         Ok(Self {
             separator: sample.separator,
-            header: header.unwrap_or_default().to_vec(),
-            is_header_assumed,
             positions,
             width,
             lines_above: line.number as usize - usize::from(!config.header),
-            titles: first as u64,
-            first_rows: rows.filter(|row| row.len() == width).cloned().collect(),
+            notation: Notation::learn(
+                sample.separator,
+                header,
+                &rows,
+                positions,
+                config.time_unit,
+            )?,
+            notes: [titles, assumed, unread_columns(header, positions)]
+                .into_iter()
+                .flatten()
+                .collect(),
         })
     }
+}
+
+pub fn is_header(line: &[u8]) -> bool {
+    const LONGEST: usize = 1000;
+    line.len() <= LONGEST
+        && SEPARATORS.iter().any(|separator| {
+            let cells: Vec<_> = line.split(|byte| byte == separator).map(<[u8]>::to_vec).collect();
+            likeness(&Columns::default(), &cells).1 >= 2
+        })
 }
 
 impl<'a> FirstRows<'a> {
@@ -157,6 +177,37 @@ fn refuse_data_as_header(cells: &Cells, positions: Positions) -> Result<()> {
             .help("set header = false if the file has no header")),
         None => Ok(()),
     }
+}
+
+fn refuse_settings_without_column(config: &TraceConfig, positions: Positions) -> Result<()> {
+    for (setting, is_given, column, name) in [
+        ("ops", config.ops != Verbs::default(), positions.op, "op"),
+        ("time_unit", config.time_unit.is_some(), positions.time, "time"),
+    ] {
+        if is_given && column.is_none() {
+            return Err(Error::new(format!(
+                "`{setting}` is set, but no column is read as the {name}"
+            ))
+            .help(format!("list it in `columns`, or remove `{setting}`")));
+        }
+    }
+    Ok(())
+}
+
+/// A note, since an op or a time under an unusual name would otherwise go unnoticed.
+fn unread_columns(header: &[Vec<u8>], positions: Positions) -> Option<String> {
+    const MOST_LISTED: usize = 12;
+    let unread = header
+        .iter()
+        .enumerate()
+        .filter(|(index, name)| !name.is_empty() && positions.all().all(|read| read != *index));
+    let mut unread: Vec<_> = unread.map(|(_, name)| quoted(name)).collect();
+    if unread.len() > MOST_LISTED {
+        unread.splice(MOST_LISTED.., ["and more".to_owned()]);
+    }
+    let key = quoted(header.get(positions.key).filter(|_| !unread.is_empty())?);
+    let ops = if positions.op.is_none() { ", and every row is taken as a read" } else { "" };
+    Some(format!("Columns not read: {}. The key is {key}{ops}.", unread.join(", ")))
 }
 
 /// As much of a cell as any name, number or date could need.

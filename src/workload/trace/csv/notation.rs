@@ -1,13 +1,12 @@
-//! The times, sizes and TTLs in a file's cells.
+//! How a file writes its times, sizes and TTLs.
 
-use super::columns::stated_unit;
-use super::layout::Layout;
+use super::columns::{Cells, Positions, stated_unit};
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, LONGEST_YEARS, Nanos, SECOND};
 use crate::workload::trace::clock::{Stamp, numeric_stamp};
 use crate::workload::trace::text::{Dates, Decimal, digits, quoted};
 
-pub struct CellParser {
+pub struct Notation {
     time_unit: Option<Nanos>,
     ttl_unit: Nanos,
     /// Decides what `1.234` and `1,234` mean, where the file shows it.
@@ -15,29 +14,33 @@ pub struct CellParser {
     dates: Dates,
 }
 
-impl CellParser {
+impl Notation {
     /// Learns the file's habits from its first rows.
-    pub fn new(layout: &Layout, time_unit: Option<Nanos>) -> Result<Self> {
-        let positions = layout.positions;
-        let unit = |index: Option<usize>| stated_unit(layout.header.get(index?)?);
-        let column = |index: Option<usize>| {
-            layout.first_rows.iter().filter_map(move |row| Some(&row[index?][..]))
-        };
+    pub fn learn(
+        separator: u8,
+        header: &[Vec<u8>],
+        rows: &[&Cells],
+        positions: Positions,
+        time_unit: Option<Nanos>,
+    ) -> Result<Self> {
+        let unit = |index: Option<usize>| stated_unit(header.get(index?)?);
+        let column =
+            |index: Option<usize>| rows.iter().filter_map(move |row| Some(&row[index?][..]));
         let numbers = [positions.time, positions.ttl, positions.size].into_iter().flat_map(column);
         let mut clear = numbers.filter_map(Decimal::parse).filter(|number| !number.may_be_grouped);
-        let usual_mark = (layout.separator != b';').then_some(b'.');
-        let mut values = Self {
+        let usual_mark = (separator != b';').then_some(b'.');
+        let mut notation = Self {
             time_unit: time_unit.or(unit(positions.time)),
             ttl_unit: unit(positions.ttl).unwrap_or(SECOND),
             decimal_mark: clear.find_map(|number| number.mark).or(usual_mark),
             dates: Dates::default(),
         };
         // A later date may settle the order of day and month. Faults are met again on their lines.
-        column(positions.time).for_each(|cell| drop(values.dates.stamp(cell)));
-        if values.time_unit.is_none() {
+        column(positions.time).for_each(|cell| drop(notation.dates.stamp(cell)));
+        if notation.time_unit.is_none() {
             refuse_day_numbers(column(positions.time).filter_map(Decimal::parse).collect())?;
         }
-        Ok(values)
+        Ok(notation)
     }
 
     #[inline(always)]
