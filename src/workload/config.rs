@@ -29,19 +29,11 @@ impl Workload {
     pub fn open(&self) -> Result<Box<dyn Source>> {
         let source: Box<dyn Source> = match &self.origin {
             Origin::Generated(config) => Box::new(Generated::new(config, self.seed)),
-            Origin::Trace(config) => Box::new(Replay::open(config)?),
+            Origin::Trace(config) if self.value_size.is_some() => Box::new(Replay::open(config)?),
+            Origin::Trace(config) => Box::new(Replay::open(config)?.guessing_hidden_sizes()),
         };
         let has_clock = matches!(self.origin, Origin::Generated(_));
-        let hides_sizes =
-            matches!(&self.origin, Origin::Trace(trace) if trace.format.hides_some_sizes());
-        Ok(Box::new(Shaped::new(
-            source,
-            has_clock,
-            hides_sizes,
-            self.length,
-            self.value_size,
-            self.seed,
-        )))
+        Ok(Box::new(Shaped::new(source, has_clock, self.length, self.value_size, self.seed)))
     }
 
     /// Reads all of it, and returns its notes.

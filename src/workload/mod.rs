@@ -6,7 +6,8 @@ mod generated;
 mod length;
 mod request;
 mod shaped;
-mod size_guess;
+#[cfg(test)]
+mod tests;
 pub mod trace;
 
 pub use config::{Origin, Workload};

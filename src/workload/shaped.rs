@@ -4,7 +4,6 @@ use rand::{Rng, SeedableRng};
 
 use super::length::Length;
 use super::request::{Request, Source};
-use super::size_guess::SizeGuess;
 use crate::error::Result;
 use crate::random::{Pcg, Seed, Spread, Stream};
 use crate::time::Nanos;
@@ -19,7 +18,6 @@ pub struct Shaped {
     left: Option<Length>,
     value_size: Option<Spread>,
     size_salt: u64,
-    size_guess: Option<SizeGuess>,
     piece: usize,
     latest_time: Nanos,
     /// Where the length, rather than the source, ended the stream.
@@ -31,7 +29,6 @@ impl Shaped {
     pub fn new(
         source: Box<dyn Source>,
         has_clock: bool,
-        hides_sizes: bool,
         length: Option<Length>,
         value_size: Option<Spread>,
         seed: Seed,
@@ -42,7 +39,6 @@ impl Shaped {
             left: length,
             value_size,
             size_salt: seed.pcg(Stream::Sizes).next_u64(),
-            size_guess: hides_sizes.then(SizeGuess::default),
             piece: FIRST_PIECE,
             latest_time: 0,
             cut_at: None,
@@ -50,8 +46,8 @@ impl Shaped {
         }
     }
 
-    fn give_sizes(&mut self, requests: &mut [Request]) {
-        let Some(spread) = self.value_size else { return self.guess_sizes(requests) };
+    fn give_sizes(&self, requests: &mut [Request]) {
+        let Some(spread) = self.value_size else { return };
         for request in requests.iter_mut().filter(|request| request.size == 0) {
             let size = match spread {
                 Spread::Fixed(size) => size,
@@ -59,16 +55,6 @@ impl Shaped {
                 _ => spread.draw(&mut Pcg::seed_from_u64(request.key ^ self.size_salt)),
             };
             request.size = ((size + 0.5) as u32).max(1);
-        }
-    }
-
-    fn guess_sizes(&mut self, requests: &mut [Request]) {
-        let Some(sizes) = &mut self.size_guess else { return };
-        for request in requests {
-            match request.size {
-                0 => request.size = sizes.guess(request.key),
-                size => sizes.learn(request.key, size),
-            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::clock::TraceClock;
 use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use super::text::{TextLines, cell_key, trim};
 use crate::error::Result;
 use crate::workload::request::{Contents, Request};
@@ -16,6 +17,7 @@ impl FormatReader for KeyList {
     fn read(
         &mut self,
         _: &mut TraceClock,
+        _: &mut SizeGuess,
         batch: &mut Vec<Request>,
         wanted: usize,
     ) -> Result<bool> {

@@ -1,7 +1,8 @@
 //! Trace files, read as a stream.
 //!
-//! A format's reader turns bytes into requests, and passes each time through the trace's clock.
-//! [`Replay`] then gives them their final times, and is the source that the engine sees.
+//! A format's reader turns bytes into requests, and passes each time through the trace's clock
+//! and each size through its guess. [`Replay`] owns both, gives the requests their final times,
+//! and is the source that the engine sees.
 
 mod access_log;
 mod clock;
@@ -22,6 +23,7 @@ mod read_ahead;
 mod reader;
 mod redis_monitor;
 mod replay;
+mod size_guess;
 mod spread;
 #[cfg(test)]
 pub mod testing;

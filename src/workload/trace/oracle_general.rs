@@ -6,6 +6,7 @@
 use super::clock::{TraceClock, numeric_stamp};
 use super::input::Input;
 use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use crate::error::{Error, Result};
 use crate::time::{Nanos, SECOND};
 use crate::wording::grouped;
@@ -55,6 +56,7 @@ impl FormatReader for OracleGeneral {
     fn read(
         &mut self,
         clock: &mut TraceClock,
+        _: &mut SizeGuess,
         batch: &mut Vec<Request>,
         wanted: usize,
     ) -> Result<bool> {

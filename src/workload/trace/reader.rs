@@ -1,6 +1,7 @@
 //! What each format provides.
 
 use super::clock::TraceClock;
+use super::size_guess::SizeGuess;
 use crate::error::Result;
 use crate::workload::request::{Contents, Request};
 
@@ -11,6 +12,7 @@ pub trait FormatReader: Send {
     fn read(
         &mut self,
         clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
         batch: &mut Vec<Request>,
         wanted: usize,
     ) -> Result<bool>;

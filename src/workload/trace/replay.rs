@@ -8,6 +8,7 @@ use super::format::Format;
 use super::input::{BytesRead, Input};
 use super::open::open_reader;
 use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use super::spread::{Spreader, spread_time};
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, NEVER, Nanos, evenly};
@@ -24,6 +25,7 @@ pub struct Replay {
     reader: Box<dyn FormatReader>,
     progress: BytesRead,
     clock: TraceClock,
+    sizes: SizeGuess,
     /// The rate of a trace without times.
     pace: Option<f64>,
     paced_reads: u64,
@@ -48,6 +50,7 @@ impl Replay {
             reader,
             progress,
             clock: TraceClock::new(),
+            sizes: SizeGuess::new(!config.format.hides_some_sizes()),
             pace: config.read_rate.filter(|_| !times),
             spreader: (times && (config.exact_times || writes || ttls)).then(Spreader::default),
             paced_reads: 0,
@@ -57,6 +60,11 @@ impl Replay {
         })
     }
 
+    /// Also guesses the sizes that a server's log cannot show, which otherwise stay unknown.
+    pub fn guessing_hidden_sizes(self) -> Self {
+        Self { sizes: SizeGuess::new(true), ..self }
+    }
+
     pub fn contents(&self) -> Contents {
         self.reader.contents()
     }
@@ -64,7 +72,8 @@ impl Replay {
     /// Appends requests with the times that the clock or the pace gives them.
     fn read(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<()> {
         let start = batch.len();
-        self.more = self.more && self.reader.read(&mut self.clock, batch, wanted)?;
+        self.more =
+            self.more && self.reader.read(&mut self.clock, &mut self.sizes, batch, wanted)?;
         let new = &mut batch[start..];
         self.count += new.len() as u64;
         if let Some(rate) = self.pace {

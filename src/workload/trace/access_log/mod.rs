@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::clock::{Stamp, TraceClock};
 use super::notes::set_aside;
 use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use super::text::{Dates, TextLine, TextLines, digits, find, trim};
 use crate::error::{Error, Result};
 use crate::wording::counted;
@@ -63,6 +64,7 @@ impl FormatReader for AccessLog {
     fn read(
         &mut self,
         clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
         batch: &mut Vec<Request>,
         wanted: usize,
     ) -> Result<bool> {
@@ -85,7 +87,9 @@ impl FormatReader for AccessLog {
                             )
                         })?;
                     self.without_size += u64::from(size == 0 && op != Op::Delete);
-                    batch.push(Request { time, key: xxh3_64(path), ttl: 0, size, op });
+                    let key = xxh3_64(path);
+                    let size = sizes.size(key, (size > 0).then_some(size));
+                    batch.push(Request { time, key, ttl: 0, size, op });
                 }
             }
             Ok(())

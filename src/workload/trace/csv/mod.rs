@@ -15,6 +15,7 @@ pub use dialect::is_header;
 use super::clock::TraceClock;
 use super::config::TraceConfig;
 use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use super::text::TextLines;
 use crate::error::Result;
 use crate::wording::counted;
@@ -54,6 +55,7 @@ impl FormatReader for Csv {
     fn read(
         &mut self,
         clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
         batch: &mut Vec<Request>,
         wanted: usize,
     ) -> Result<bool> {
@@ -69,7 +71,7 @@ impl FormatReader for Csv {
                 }
             };
             let Some((line, row)) = whole else { return Ok(()) };
-            rows.take(line, row, clock, batch)
+            rows.take(line, row, clock, sizes, batch)
         })?;
         if !more {
             long_row.finish(lines.path())?;

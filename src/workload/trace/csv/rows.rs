@@ -7,10 +7,10 @@ use super::split::SplitRow;
 use crate::error::{Error, Result};
 use crate::wording::counted;
 use crate::workload::request::{Contents, Op, Request};
-use crate::workload::size_guess::SizeGuess;
 use crate::workload::trace::clock::TraceClock;
 use crate::workload::trace::config::Verbs;
 use crate::workload::trace::notes::set_aside;
+use crate::workload::trace::size_guess::SizeGuess;
 use crate::workload::trace::text::{TextLine, cell_key};
 
 pub struct RowReader {
@@ -19,7 +19,6 @@ pub struct RowReader {
     notation: Notation,
     ops: Ops,
     comments: u64,
-    sizes: SizeGuess,
     without_size: u64,
 }
 
@@ -30,15 +29,7 @@ impl RowReader {
         notation: Notation,
         verbs: &Verbs,
     ) -> Result<Self> {
-        Ok(Self {
-            positions,
-            width,
-            notation,
-            ops: Ops::new(verbs)?,
-            comments: 0,
-            sizes: SizeGuess::default(),
-            without_size: 0,
-        })
+        Ok(Self { positions, width, notation, ops: Ops::new(verbs)?, comments: 0, without_size: 0 })
     }
 
     pub fn key_index(&self) -> usize {
@@ -61,6 +52,7 @@ impl RowReader {
         line: TextLine,
         row: SplitRow,
         clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
         batch: &mut Vec<Request>,
     ) -> Result<()> {
         let cell = if row.width() == self.width { row.cell(self.positions.key) } else { &[] };
@@ -80,16 +72,10 @@ impl RowReader {
         }
         if let Some(index) = self.positions.size {
             let cell = row.cell(index);
-            match Notation::size(cell).map_err(|error| line.blame(error, cell))? {
-                Some(size) => {
-                    request.size = size;
-                    self.sizes.learn(request.key, size);
-                }
-                None if request.op == Op::Delete => {}
-                None => {
-                    request.size = self.sizes.guess(request.key);
-                    self.without_size += 1;
-                }
+            let stated = Notation::size(cell).map_err(|error| line.blame(error, cell))?;
+            if stated.is_some() || request.op != Op::Delete {
+                request.size = sizes.size(key, stated);
+                self.without_size += u64::from(stated.is_none());
             }
         }
         if let Some(index) = self.positions.ttl {

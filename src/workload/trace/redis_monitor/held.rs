@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::time::Nanos;
 use crate::workload::request::Request;
+use crate::workload::trace::size_guess::SizeGuess;
 
 /// A read of a key that the log has not set waits for this many later requests, at the most.
 const PATIENCE: usize = 1 << 20;
@@ -44,14 +45,23 @@ impl Held {
     }
 
     /// Releases up to `wanted` of the requests from before `cutoff`, or of all if there is none.
-    pub fn release(&mut self, cutoff: Option<Nanos>, batch: &mut Vec<Request>, wanted: usize) {
+    pub fn release(
+        &mut self,
+        cutoff: Option<Nanos>,
+        sizes: &mut SizeGuess,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) {
         let length = self.queue.len();
         let is_ready = |&(index, waiting): &(usize, &HeldRequest)| {
             let is_awaited = waiting.is_unexplained && length - index <= PATIENCE;
             cutoff.is_none_or(|cutoff| waiting.request.time < cutoff && !is_awaited)
         };
         let count = self.queue.iter().enumerate().take(wanted).take_while(is_ready).count();
-        batch.extend(self.queue.drain(..count).map(|waiting| waiting.request));
+        batch.extend(self.queue.drain(..count).map(|HeldRequest { request, .. }| {
+            let stated = (request.size > 0).then_some(request.size);
+            Request { size: sizes.size(request.key, stated), ..request }
+        }));
         self.released += count as u64;
     }
 }

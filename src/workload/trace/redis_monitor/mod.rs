@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use super::clock::{TraceClock, numeric_stamp};
 use super::notes::set_aside;
 use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use super::spread::MOST_HELD;
 use super::text::{TextLine, TextLines};
 use crate::error::{Error, Result};
@@ -122,6 +123,7 @@ impl FormatReader for RedisMonitor {
     fn read(
         &mut self,
         clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
         batch: &mut Vec<Request>,
         wanted: usize,
     ) -> Result<bool> {
@@ -130,7 +132,7 @@ impl FormatReader for RedisMonitor {
         let goal = batch.len() + wanted;
         loop {
             let cutoff = self.more.then(|| self.keys.now.saturating_sub(self.keys.refill_window));
-            self.keys.held.release(cutoff, batch, goal - batch.len());
+            self.keys.held.release(cutoff, sizes, batch, goal - batch.len());
             if batch.len() == goal || !self.more {
                 return Ok(self.more || self.keys.held.len() > 0);
             }

@@ -5,8 +5,9 @@ use crate::collections::mix;
 
 const REMEMBERED_KEYS: usize = 1 << 18;
 
-#[derive(Default)]
 pub struct SizeGuess {
+    /// If not, a size that is left out stays unknown.
+    is_on: bool,
     /// Part of a key's hash, and its latest size. It is made at the first guess, so that a trace
     /// with all its sizes pays nothing for it.
     recent: Vec<(u32, u32)>,
@@ -20,8 +21,25 @@ fn locate(key: u64) -> (usize, u32) {
 }
 
 impl SizeGuess {
+    pub fn new(is_on: bool) -> Self {
+        Self { is_on, recent: Vec::new(), total: 0, count: 0 }
+    }
+
+    /// The size of a request for `key`, given what the trace states.
     #[inline(always)]
-    pub fn learn(&mut self, key: u64, size: u32) {
+    pub fn size(&mut self, key: u64, stated: Option<u32>) -> u32 {
+        match stated {
+            _ if !self.is_on => stated.unwrap_or(0),
+            Some(size) => {
+                self.learn(key, size);
+                size
+            }
+            None => self.guess(key),
+        }
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, key: u64, size: u32) {
         self.total = self.total.saturating_add(size.into());
         self.count += 1;
         if !self.recent.is_empty() {
@@ -32,7 +50,7 @@ impl SizeGuess {
 
     /// The key's latest size if that is remembered, and else the mean so far.
     #[inline]
-    pub fn guess(&mut self, key: u64) -> u32 {
+    fn guess(&mut self, key: u64) -> u32 {
         if self.recent.is_empty() {
             self.recent = vec![(0, 0); REMEMBERED_KEYS];
         }
