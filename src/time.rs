@@ -20,8 +20,22 @@ pub fn from_seconds(seconds: f64) -> Nanos {
     (seconds * SECOND as f64).round() as Nanos
 }
 
-/// When request `index` arrives, of requests that come evenly at `rate` a second.
-#[inline]
-pub fn evenly(index: u64, rate: f64) -> Nanos {
-    (index as i64 as f64 * SECOND as f64 / rate + 0.5) as i64 as Nanos
+/// When read `index` arrives, of reads that come evenly at `rate` a second, before rounding.
+#[inline(always)]
+pub fn evenly(index: u64, rate: f64) -> f64 {
+    index as i64 as f64 * SECOND as f64 / rate
+}
+
+/// Rounds `time`, which is not negative. A tie goes to the even nanosecond.
+#[inline(always)]
+pub fn nearest_nano(time: f64) -> Nanos {
+    // Adding this leaves the rounded time in the low bits, far faster than a checked cast.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    if time < WHOLE { (time + WHOLE).to_bits() - WHOLE.to_bits() } else { late_nano(time) }
+}
+
+/// After 52 days, every f64 is whole.
+#[cold]
+fn late_nano(time: f64) -> Nanos {
+    (time as Nanos).min(2 * LONGEST)
 }

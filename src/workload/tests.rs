@@ -1,11 +1,33 @@
-use super::trace::Format;
 use super::trace::testing::{config, holding};
+use super::trace::{Format, TraceConfig};
 use super::*;
 use crate::random::{Seed, Spread};
 
 fn replaying(format: Format, text: &str) -> Workload {
     let origin = Origin::Trace(holding(&config(format), text));
     Workload { origin, length: None, value_size: None, seed: Seed::default() }
+}
+
+fn generating(popularity: Popularity, arrivals: Arrivals, write_ratio: f64) -> Workload {
+    let config = GeneratedConfig {
+        popularity,
+        keys: 100,
+        arrivals,
+        read_rate: 1024.0,
+        write_rate: 1024.0 * write_ratio,
+        write_ratio,
+        uniform_writes: false,
+        write_overlap: 1.0,
+        spikes: Vec::new(),
+    };
+    let (origin, length) = (Origin::Generated(config), Some(Length::Reads(5000)));
+    Workload { origin, length, value_size: None, seed: Seed::default() }
+}
+
+fn with_trace(mut workload: Workload, change: impl FnOnce(&mut TraceConfig)) -> Workload {
+    let Origin::Trace(config) = &mut workload.origin else { panic!("it is generated") };
+    change(config);
+    workload
 }
 
 fn requests(workload: &Workload) -> Vec<Request> {
@@ -31,4 +53,14 @@ fn a_missing_size_is_the_latest_of_its_key_or_else_the_mean() {
     let log = replaying(Format::AccessLog, &rows.map(line).concat());
     assert_eq!(sizes(&log), [10, 10, 30, 30, 20]);
     assert_eq!(sizes(&Workload { value_size: Some(Spread::Fixed(7.0)), ..log }), [10, 7, 30, 7, 7]);
+}
+
+#[test]
+fn a_paced_trace_and_even_arrivals_round_alike() {
+    let times = |workload| Vec::from_iter(requests(&workload).iter().map(|request| request.time));
+    // At this rate every other read falls halfway between two nanoseconds.
+    let paced = with_trace(replaying(Format::Keys, &"a\n".repeat(5000)), |trace| {
+        trace.read_rate = Some(1024.0)
+    });
+    assert_eq!(times(paced), times(generating(Popularity::Loop, Arrivals::Even, 0.0)));
 }

@@ -2,7 +2,7 @@
 
 use super::config::{Arrivals, GeneratedConfig, Spike};
 use crate::random::{Draws, Pcg, Seed, Spread, Stream};
-use crate::time::{LONGEST, Nanos, SECOND};
+use crate::time::{Nanos, SECOND, evenly, nearest_nano};
 use crate::workload::request::{Op, Request};
 
 pub struct ArrivalProcess {
@@ -14,7 +14,7 @@ pub struct ArrivalProcess {
 /// Times here are steady nanoseconds: what they would be with no spike.
 enum Spacing {
     Poisson(Box<[Poisson; 2]>),
-    Even { read_rate: f64, write_ratio: f64, reads: f64, owed_writes: f64, time: f64 },
+    Even { read_rate: f64, write_ratio: f64, reads: u64, owed_writes: f64, time: f64 },
 }
 
 struct Poisson {
@@ -77,7 +77,7 @@ impl ArrivalProcess {
                 Poisson::new(write_rate, seed.pcg(Stream::WriteArrivals)),
             ])),
             Arrivals::Even => {
-                Spacing::Even { read_rate, write_ratio, reads: 0.0, owed_writes: 0.0, time: 0.0 }
+                Spacing::Even { read_rate, write_ratio, reads: 0, owed_writes: 0.0, time: 0.0 }
             }
         };
         Self { pattern, paces: paces(&config.spikes) }
@@ -105,8 +105,8 @@ impl ArrivalProcess {
                         *owed_writes -= 1.0;
                         return (*time, Op::Write);
                     }
-                    *time = *reads * SECOND as f64 / *read_rate;
-                    *reads += 1.0;
+                    *time = evenly(*reads, *read_rate);
+                    *reads += 1;
                     *owed_writes += *write_ratio;
                     (*time, Op::Read)
                 });
@@ -132,19 +132,6 @@ fn append(
         let time = pace.start + (steady - pace.steady_start) * pace.stretch;
         Request { time: nearest_nano(time), op, ..Request::default() }
     }));
-}
-
-#[inline(always)]
-fn nearest_nano(time: f64) -> Nanos {
-    // Adding this leaves the rounded time in the low bits, far faster than a checked cast.
-    const WHOLE: f64 = (1u64 << 52) as f64;
-    if time < WHOLE { (time + WHOLE).to_bits() - WHOLE.to_bits() } else { late_nano(time) }
-}
-
-/// After 52 days, every f64 is whole.
-#[cold]
-fn late_nano(time: f64) -> Nanos {
-    (time as Nanos).min(2 * LONGEST)
 }
 
 #[cold]

@@ -11,7 +11,7 @@ use super::reader::FormatReader;
 use super::size_guess::SizeGuess;
 use super::spread::{Spreader, spread_time};
 use crate::error::{Error, Result};
-use crate::time::{LONGEST, NEVER, Nanos, evenly};
+use crate::time::{LONGEST, NEVER, Nanos, evenly, nearest_nano};
 use crate::workload::request::{Contents, Op, Request, Source};
 
 /// What the trace's requests carry, from its format and its first lines. `times` is about the
@@ -80,9 +80,9 @@ impl Replay {
             // As with even arrivals, a write follows at once on the read before it.
             for request in new {
                 self.paced_reads += u64::from(request.op == Op::Read);
-                request.time = evenly(self.paced_reads.saturating_sub(1), rate);
+                request.time = nearest_nano(evenly(self.paced_reads.saturating_sub(1), rate));
             }
-            if evenly(self.paced_reads, rate) > LONGEST {
+            if nearest_nano(evenly(self.paced_reads, rate)) > LONGEST {
                 return Err(too_long());
             }
         } else if let Some(&Request { time, .. }) = new.last() {
@@ -133,7 +133,7 @@ impl Source for Replay {
 
     fn end_time(&self) -> Option<Nanos> {
         if !self.contents().times {
-            return self.pace.map(|rate| evenly(self.paced_reads, rate));
+            return self.pace.map(|rate| nearest_nano(evenly(self.paced_reads, rate)));
         }
         let (time, count) = self.latest;
         let is_spread = count > 0 && self.clock.first_fraction() == NEVER;
