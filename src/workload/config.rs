@@ -53,18 +53,6 @@ impl Workload {
         }
     }
 
-    /// Equal for workloads that one stream of requests can serve.
-    pub fn identity(&self) -> String {
-        let mut essence = self.clone();
-        if let Origin::Trace(trace) = &mut essence.origin {
-            trace.exact_times = true;
-            if matches!(self.value_size, None | Some(Spread::Fixed(_))) {
-                essence.seed = Seed::default();
-            }
-        }
-        format!("{essence:?}")
-    }
-
     /// How many keys it can ask for, if that is known and bounded.
     pub fn distinct_keys(&self) -> Option<u64> {
         match &self.origin {

@@ -4,7 +4,7 @@ use super::request::{Op, Request};
 use crate::time::Nanos;
 
 /// A stretch from the start of a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     /// It ends when one more read than this arrives.
     Reads(u64),

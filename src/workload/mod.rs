@@ -3,6 +3,7 @@
 mod config;
 mod future;
 mod generated;
+mod identity;
 mod length;
 mod request;
 mod shaped;

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::trace::testing::{config, holding};
 use super::trace::{Format, TraceConfig};
 use super::*;
@@ -63,4 +65,22 @@ fn a_paced_trace_and_even_arrivals_round_alike() {
         trace.read_rate = Some(1024.0)
     });
     assert_eq!(times(paced), times(generating(Popularity::Loop, Arrivals::Even, 0.0)));
+}
+
+#[test]
+fn workloads_share_an_identity_only_if_they_give_the_same_requests() {
+    let count =
+        |all: &[&Workload]| HashSet::<_>::from_iter(all.iter().map(|it| it.identity())).len();
+    let reseeded = |workload: &Workload| Workload {
+        seed: Seed { value: 9, ..Seed::default() },
+        ..workload.clone()
+    };
+    let trace = replaying(Format::Keys, "a");
+    let loose = with_trace(trace.clone(), |trace| trace.exact_times = false);
+    assert_eq!(count(&[&trace, &loose, &reseeded(&trace)]), 1);
+    assert_eq!(count(&[&trace, &replaying(Format::Keys, "b")]), 2);
+    let sized = Workload { value_size: Some(Spread::log_normal(5.0, 9.0)), ..trace };
+    assert_eq!(count(&[&sized, &reseeded(&sized)]), 2);
+    let zipf = |skew| generating(Popularity::Zipf { skew }, Arrivals::Even, 0.0);
+    assert_eq!(count(&[&zipf(0.0), &zipf(-0.0), &zipf(1.0), &reseeded(&zipf(1.0))]), 3);
 }

@@ -24,7 +24,7 @@ pub enum Popularity {
     ActiveSet { reads_per_key: u64 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arrivals {
     Poisson,
     Even,

@@ -46,7 +46,7 @@ impl TraceConfig {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Columns {
     pub key: Option<ColumnRef>,
     pub time: Option<ColumnRef>,
@@ -63,7 +63,7 @@ impl Columns {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ColumnRef {
     Name(String),
     /// From 1.
@@ -71,7 +71,7 @@ pub enum ColumnRef {
 }
 
 /// The words of the op column. A list that is not given holds the usual verbs.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Verbs {
     pub read: Option<Vec<String>>,
     pub write: Option<Vec<String>>,

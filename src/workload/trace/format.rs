@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::extension::{Compression, has_extension};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Csv,
     Keys,
