@@ -7,6 +7,8 @@
 
 use std::collections::BTreeMap;
 
+use libm::{exp, expm1, log, pow};
+
 const MOST_KEYS: f64 = 1e12;
 const STEEPEST: f64 = 5.0;
 /// With fewer repeated reads than this, any fit is chance.
@@ -50,12 +52,12 @@ impl ObservedReads {
     /// The fewest keys among which the reads are expected to meet as many as they did.
     fn keys(&self, skew: f64) -> f64 {
         let suffices = |log_keys: f64| {
-            let keys = log_keys.exp().round();
+            let keys = exp(log_keys).round();
             // Where every key was seen, the expectation only comes near their number.
             let slack = 0.5 * self.distinct / keys;
-            self.expected(skew, keys, |mean| -(-mean).exp_m1()) >= self.distinct - slack
+            self.expected(skew, keys, |mean| -expm1(-mean)) >= self.distinct - slack
         };
-        bisect(self.distinct.ln(), MOST_KEYS.ln(), 36, suffices).exp().round()
+        exp(bisect(log(self.distinct), log(MOST_KEYS), 36, suffices)).round()
     }
 
     fn concentration(&self, skew: f64) -> f64 {
@@ -71,7 +73,7 @@ impl ObservedReads {
         let (mut groups, mut first) = (Vec::new(), 1.0);
         while first <= keys {
             let width = f64::ceil(first * 0.04).min(keys - first + 1.0);
-            groups.push((width, (first + (width - 1.0) / 2.0).powf(-skew)));
+            groups.push((width, pow(first + (width - 1.0) / 2.0, -skew)));
             first += width;
         }
         let total: f64 = groups.iter().map(|(width, weight)| width * weight).sum();
@@ -87,23 +89,23 @@ impl ObservedReads {
             return (keys / 2.0).sqrt();
         }
         // `a` and `b` make the rest average 0, and leave it uncorrelated with the count.
-        let (seen, unseen) = (-(-mean).exp_m1(), (-mean).exp());
+        let (seen, unseen) = (-expm1(-mean), exp(-mean));
         let average = poisson_mean(mean, concentration);
         let slope = poisson_mean(mean, |count| concentration(count) * (count - mean)) / mean;
         let b = (average - slope * mean) / (seen - mean * unseen);
         let a = slope - b * unseen;
         let rest = |count: f64| concentration(count) - a * count - b;
-        (keys * poisson_mean(mean, |count| rest(count).powi(2))).sqrt()
+        (keys * poisson_mean(mean, |count| rest(count) * rest(count))).sqrt()
     }
 }
 
 fn concentration(count: f64) -> f64 {
-    count * count.ln()
+    count * log(count)
 }
 
 /// The mean of `term` of a Poisson count, taking it as 0 for a count of 0.
 fn poisson_mean(mean: f64, term: impl Fn(f64) -> f64) -> f64 {
-    let (mut chance, mut sum) = ((-mean).exp(), 0.0);
+    let (mut chance, mut sum) = (exp(-mean), 0.0);
     for count in (1..=(mean + 8.0 * mean.sqrt()) as u32 + 8).map(f64::from) {
         chance *= mean / count;
         sum += chance * term(count);

@@ -67,7 +67,7 @@ impl Source for Shaped {
             let start = batch.len();
             // A tiny run should make few requests that it does not need.
             let needed = match self.left {
-                Some(Length::Reads(left)) => left as usize + FIRST_PIECE,
+                Some(Length::Reads(left)) => left.min(LARGEST_PIECE as u64) as usize + FIRST_PIECE,
                 _ => self.piece,
             };
             more = self.source.fill(batch, needed.min(LARGEST_PIECE).min(goal - start))?;

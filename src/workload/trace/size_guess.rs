@@ -17,7 +17,7 @@ pub struct SizeGuess {
 
 fn locate(key: u64) -> (usize, u32) {
     let hash = mix(key);
-    (hash as usize % REMEMBERED_KEYS, (hash >> 32) as u32 | 1)
+    ((hash % REMEMBERED_KEYS as u64) as usize, (hash >> 32) as u32 | 1)
 }
 
 impl SizeGuess {

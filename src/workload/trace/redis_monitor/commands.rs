@@ -8,7 +8,7 @@ use crate::workload::trace::text::digits;
 
 const MILLISECOND: Nanos = SECOND / 1000;
 /// What a counter is taken to occupy, since the log does not show its value.
-const COUNTER_SIZE: usize = 8;
+const COUNTER_SIZE: u64 = 8;
 
 /// Applies the command to `keys`. Of a command with several keys, the greatest fate counts.
 #[inline]
@@ -70,7 +70,7 @@ fn try_apply(command: &LoggedCommand, keys: &mut Keyspace) -> Option<Fate> {
         | b"HINCRBYFLOAT" => keys.store(key(1)?, change(SizeChange::AtLeast(COUNTER_SIZE))),
         b"APPEND" => keys.store(key(2)?, change(SizeChange::Plus(command.size(2)))),
         b"SETRANGE" => {
-            let (key, offset) = (key(3)?, usize::try_from(digits(command.word(2))?).ok()?);
+            let (key, offset) = (key(3)?, digits(command.word(2))?);
             keys.store(key, change(SizeChange::AtLeast(offset.saturating_add(command.size(3)))))
         }
         b"HSET" | b"HMSET" | b"HSETNX" => {

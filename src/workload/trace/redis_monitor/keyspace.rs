@@ -18,10 +18,10 @@ pub struct StoreCommand {
 }
 
 pub enum SizeChange {
-    Exactly(usize),
+    Exactly(u64),
     /// A part of the value changes, and the log does not show what it replaces.
-    AtLeast(usize),
-    Plus(usize),
+    AtLeast(u64),
+    Plus(u64),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,7 +139,7 @@ impl Keyspace {
             KeyCondition::IfPresent if known.is_shown && !is_alive => return Fate::NoEffect,
             _ => {}
         }
-        let old_size = if is_alive { known.size as usize } else { 0 };
+        let old_size = if is_alive { known.size.into() } else { 0 };
         let size = match store.size {
             SizeChange::Exactly(size) => size,
             SizeChange::AtLeast(size) => size.max(old_size),

@@ -75,8 +75,8 @@ impl<'a> LoggedCommand<'a> {
         &self.text[self.words[index].span.clone()]
     }
 
-    pub fn size(&self, index: usize) -> usize {
-        self.words[index].size
+    pub fn size(&self, index: usize) -> u64 {
+        self.words[index].size as u64
     }
 
     /// The server always escapes the same bytes in the same way, so the escaped text will do.
