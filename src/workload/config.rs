@@ -27,13 +27,18 @@ pub enum Origin {
 
 impl Workload {
     pub fn open(&self) -> Result<Box<dyn Source>> {
+        let mut value_size = self.value_size;
         let source: Box<dyn Source> = match &self.origin {
             Origin::Generated(config) => Box::new(Generated::new(config, self.seed)),
-            Origin::Trace(config) if self.value_size.is_some() => Box::new(Replay::open(config)?),
-            Origin::Trace(config) => Box::new(Replay::open(config)?.guessing_hidden_sizes()),
+            Origin::Trace(config) => {
+                let replay = Replay::open(config)?;
+                let has_every_size = replay.contents().sizes && !config.format.hides_some_sizes();
+                value_size = value_size.filter(|_| !has_every_size);
+                Box::new(if value_size.is_some() { replay } else { replay.guessing_hidden_sizes() })
+            }
         };
         let has_clock = matches!(self.origin, Origin::Generated(_));
-        Ok(Box::new(Shaped::new(source, has_clock, self.length, self.value_size, self.seed)))
+        Ok(Box::new(Shaped::new(source, has_clock, self.length, value_size, self.seed)))
     }
 
     /// Reads all of it, and returns its notes.

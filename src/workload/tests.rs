@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::trace::testing::{config, holding};
-use super::trace::{Format, TraceConfig};
+use super::trace::{ColumnRef, Format, TraceConfig};
 use super::*;
 use crate::random::{Seed, Spread};
 
@@ -83,4 +83,26 @@ fn workloads_share_an_identity_only_if_they_give_the_same_requests() {
     assert_eq!(count(&[&sized, &reseeded(&sized)]), 2);
     let zipf = |skew| generating(Popularity::Zipf { skew }, Arrivals::Even, 0.0);
     assert_eq!(count(&[&zipf(0.0), &zipf(-0.0), &zipf(1.0), &reseeded(&zipf(1.0))]), 3);
+}
+
+#[test]
+fn a_setting_that_does_not_apply_to_a_trace_has_no_effect() {
+    for (format, text) in [
+        (Format::Keys, "a\nb\n"),
+        (Format::OracleGeneral, &"\0".repeat(48)),
+        (Format::RedisMonitor, "1.5 [0 lua] \"GET\" \"a\"\n2.0 [0 lua] \"SET\" \"a\" \"b\"\n"),
+        (Format::AccessLog, "::1 - - [1/Oct/2024:13:55:36] \"GET /\" 200 5\n"),
+    ] {
+        let plain = replaying(format, text);
+        let burdened = with_trace(plain.clone(), |trace| {
+            trace.columns.key = Some(ColumnRef::Number(2));
+            trace.header = false;
+            trace.ops.write = Some(vec!["get".into()]);
+            trace.time_unit = (format != Format::OracleGeneral).then_some(1);
+            trace.read_rate = (format != Format::Keys).then_some(1.0);
+        });
+        assert_eq!(requests(&burdened), requests(&plain), "{format:?}");
+    }
+    let sized = replaying(Format::Csv, "key,size\na,0\nb,5\n");
+    assert_eq!(sizes(&Workload { value_size: Some(Spread::Fixed(7.0)), ..sized }), [0, 5]);
 }

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::clock::{TraceClock, too_long};
-use super::config::{Columns, TraceConfig, Verbs};
-use super::format::Format;
+use super::config::TraceConfig;
 use super::input::{BytesRead, Input};
 use super::open::open_reader;
 use super::reader::FormatReader;
@@ -41,9 +40,7 @@ impl Replay {
     pub fn open(config: &TraceConfig) -> Result<Self> {
         let input = Input::open(config).map_err(|error| error.in_file(&config.path))?;
         let progress = input.progress.clone();
-        let reader = refuse_unused_settings(config)
-            .and_then(|()| open_reader(config, input))
-            .map_err(|error| error.in_file(&config.path))?;
+        let reader = open_reader(config, input).map_err(|error| error.in_file(&config.path))?;
         let Contents { times, writes, ttls, .. } = reader.contents();
         Ok(Self {
             path: config.path.clone(),
@@ -149,22 +146,5 @@ impl Source for Replay {
         notes.extend(self.clock.note());
         notes.extend(self.spreader.iter().filter_map(|it| it.note(self.clock.first_fraction())));
         notes
-    }
-}
-
-fn refuse_unused_settings(config: &TraceConfig) -> Result<()> {
-    let given = [
-        ("columns", config.columns != Columns::default()),
-        ("header", !config.header),
-        ("ops", config.ops != Verbs::default()),
-        ("time_unit", config.time_unit.is_some() && config.format != Format::OracleGeneral),
-    ];
-    match given.into_iter().find(|&(_, given)| given && config.format != Format::Csv) {
-        Some((setting, _)) => {
-            let format = config.format.name();
-            Err(Error::new(format!("`{setting}` does not apply to the format `{format}`"))
-                .help("remove it, or set format = \"csv\""))
-        }
-        None => Ok(()),
     }
 }

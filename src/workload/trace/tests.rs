@@ -127,7 +127,6 @@ fn files_of_the_wrong_kind_are_refused_with_the_remedy() {
     assert_refused(&named("a.txt"), b"a\nb\0c\n", &["a.txt:2:2", "not text"]);
     let meant = TraceConfig { format_is_explicit: true, ..named("a.txt") };
     assert_eq!(replay(&meant, ACCESS_LOG).requests.len(), 1);
-    assert_refused(&TraceConfig { header: false, ..meant }, "a", &["`header` does not apply"]);
 }
 
 #[test]
@@ -231,7 +230,7 @@ proptest! {
             let start = at.index(bytes.len() + 1);
             bytes.splice(start..bytes.len().min(start + length), text.bytes());
         }
-        let config = TraceConfig { header: header || format != Format::Csv, ..config(format) };
+        let config = TraceConfig { header, ..config(format) };
         match try_replay(&config, &bytes, 2) {
             Ok(replayed) => {
                 let times = replayed.each(|request| request.time);
