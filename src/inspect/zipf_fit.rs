@@ -45,45 +45,40 @@ pub fn fit(keys_by_reads: &BTreeMap<u64, u64>) -> Option<ZipfFit> {
     let skew = if found - noise <= sample.concentration(0.0) { 0.0 } else { skew_for(found) };
     let is_rough =
         [found - noise, found + noise].iter().any(|&it| (skew_for(it) - skew).abs() > 0.05);
-    Some(ZipfFit { skew, keys: sample.keys(skew) as u64, is_rough })
+    Some(ZipfFit { skew, keys: sample.keys(&Ranks::new(skew)) as u64, is_rough })
 }
 
 impl ObservedReads {
     /// The fewest keys among which the reads are expected to meet as many as they did.
-    fn keys(&self, skew: f64) -> f64 {
+    fn keys(&self, ranks: &Ranks) -> f64 {
         let suffices = |log_keys: f64| {
             let keys = exp(log_keys).round();
             // Where every key was seen, the expectation only comes near their number.
             let slack = 0.5 * self.distinct / keys;
-            self.expected(skew, keys, |mean| -expm1(-mean)) >= self.distinct - slack
+            self.expected(ranks, keys, |mean| -expm1(-mean)) >= self.distinct - slack
         };
         exp(bisect(log(self.distinct), log(MOST_KEYS), 36, suffices)).round()
     }
 
     fn concentration(&self, skew: f64) -> f64 {
-        self.expected(skew, self.keys(skew), |mean| match mean < LARGE_MEAN {
+        let ranks = Ranks::new(skew);
+        self.expected(&ranks, self.keys(&ranks), |mean| match mean < LARGE_MEAN {
             true => poisson_mean(mean, concentration),
             false => concentration(mean) + 0.5 + 1.0 / (12.0 * mean) + 1.0 / (12.0 * mean * mean),
         })
     }
 
     /// The sum over the keys of `term` of each one's mean count.
-    fn expected(&self, skew: f64, keys: f64, term: impl Fn(f64) -> f64) -> f64 {
-        // Ranks within 4% of one another are taken together, at their middle.
-        let (mut groups, mut first) = (Vec::new(), 1.0);
-        while first <= keys {
-            let width = f64::ceil(first * 0.04).min(keys - first + 1.0);
-            groups.push((width, pow(first + (width - 1.0) / 2.0, -skew)));
-            first += width;
-        }
-        let total: f64 = groups.iter().map(|(width, weight)| width * weight).sum();
-        groups.iter().map(|(width, weight)| width * term(self.reads * weight / total)).sum()
+    fn expected(&self, ranks: &Ranks, keys: f64, term: impl Fn(f64) -> f64) -> f64 {
+        let groups = ranks.up_to(keys);
+        let total: f64 = groups.clone().map(|group| group.width * group.weight).sum();
+        groups.map(|group| group.width * term(self.reads * group.weight / total)).sum()
     }
 
     /// The standard deviation of the concentration at a skew of 0, less the part that the
     /// numbers of reads and of distinct keys account for.
     fn noise(&self) -> f64 {
-        let keys = self.keys(0.0);
+        let keys = self.keys(&Ranks::new(0.0));
         let mean = self.reads / keys;
         if mean >= LARGE_MEAN {
             return (keys / 2.0).sqrt();
@@ -96,6 +91,46 @@ impl ObservedReads {
         let a = slope - b * unseen;
         let rest = |count: f64| concentration(count) - a * count - b;
         (keys * poisson_mean(mean, |count| rest(count) * rest(count))).sqrt()
+    }
+}
+
+/// The popularity of every rank at one skew. Ranks within 4% of one another are taken together.
+struct Ranks {
+    skew: f64,
+    groups: Vec<RankGroup>,
+}
+
+#[derive(Clone, Copy)]
+struct RankGroup {
+    first: f64,
+    width: f64,
+    /// Of the rank in its middle.
+    weight: f64,
+}
+
+impl RankGroup {
+    fn new(first: f64, width: f64, skew: f64) -> Self {
+        Self { first, width, weight: pow(first + (width - 1.0) / 2.0, -skew) }
+    }
+}
+
+impl Ranks {
+    fn new(skew: f64) -> Self {
+        let from = |first: f64| {
+            (first <= MOST_KEYS).then(|| RankGroup::new(first, (first * 0.04).ceil(), skew))
+        };
+        let groups = std::iter::successors(from(1.0), |group| from(group.first + group.width));
+        Self { skew, groups: groups.collect() }
+    }
+
+    fn up_to(&self, keys: f64) -> impl Iterator<Item = RankGroup> + Clone {
+        let last = self.groups.partition_point(|group| group.first <= keys) - 1;
+        let first = self.groups[last].first;
+        self.groups[..last].iter().copied().chain([RankGroup::new(
+            first,
+            keys - first + 1.0,
+            self.skew,
+        )])
     }
 }
 
