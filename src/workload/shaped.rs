@@ -52,10 +52,23 @@ impl Shaped {
             let size = match spread {
                 Spread::Fixed(size) => size,
                 // Seeding from the key gives it the same size every time, with nothing stored.
-                _ => spread.draw(&mut Pcg::seed_from_u64(request.key ^ self.size_salt)),
+                _ => spread.draw(&mut InlinedPcg::seed_from_u64(request.key ^ self.size_salt).0),
             };
             request.size = ((size + 0.5) as u32).max(1);
         }
+    }
+}
+
+/// `Pcg::from_seed` does not inline, and with that call a run with log-normal sizes takes
+/// 1.5x as long.
+struct InlinedPcg(Pcg);
+
+impl SeedableRng for InlinedPcg {
+    type Seed = [u8; 16];
+
+    #[inline(always)]
+    fn from_seed(seed: Self::Seed) -> Self {
+        Self(Pcg::new(u128::from_le_bytes(seed)))
     }
 }
 
