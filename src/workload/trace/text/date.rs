@@ -3,6 +3,8 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time, date};
 use jiff::fmt::strtime::BrokenDownTime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 
 use super::cell::quoted;
 use crate::error::{Error, Result};
@@ -18,7 +20,7 @@ const IMPOSSIBLE: &str = "is not on the calendar";
 pub struct Dates {
     /// Known once a date such as `25/12/2024` has shown it.
     day_first: Option<bool>,
-    /// The latest date and its spelling, which the next line most often repeats.
+    /// The latest date that was not ISO's, and its spelling, which the next line often repeats.
     latest: Option<(Date, Vec<u8>)>,
 }
 
@@ -27,8 +29,13 @@ impl Dates {
     pub fn stamp(&mut self, text: &[u8]) -> Result<Stamp> {
         let fault = |cause: &str| Error::new(format!("the time {} {cause}", quoted(text)));
         let refuse = |cause| fault(cause).help("write times as 2024-12-31 23:59:59, or as seconds");
-        let (day, rest) = self.split_date(text).map_err(refuse)?;
-        let time = since_utc_midnight(rest).ok_or_else(|| refuse(UNREADABLE))?;
+        let (day, time) = match self.latest.is_none().then(|| iso(text)).flatten() {
+            Some(parts) => parts,
+            None => {
+                let (day, rest) = self.split_date(text).map_err(refuse)?;
+                (day, since_utc_midnight(rest).ok_or_else(|| refuse(UNREADABLE))?)
+            }
+        };
         let stamp = Stamp::try_from((day.duration_since(EPOCH) + time).as_nanos()).ok();
         stamp.filter(|&stamp| stamp < NEVER).ok_or_else(|| fault("is not between 1970 and 2554"))
     }
@@ -77,6 +84,14 @@ impl Dates {
             };
         Ok((found.0.ok_or(IMPOSSIBLE)?, found.1))
     }
+}
+
+/// The date and the time since its midnight in UTC, by a parser that is quicker than any pattern.
+fn iso(text: &[u8]) -> Option<(Date, SignedDuration)> {
+    (text.get(13) == Some(&b':') && !text.ends_with(b"]")).then_some(())?;
+    let pieces = Pieces::parse(text).ok()?;
+    let ahead = pieces.to_numeric_offset().unwrap_or(Offset::UTC).duration_since(Offset::UTC);
+    Some((pieces.date(), pieces.time()?.duration_since(Time::midnight()) - ahead))
 }
 
 /// Blanks a date's punctuation, and each name past its third letter, so that few patterns do.

@@ -54,6 +54,7 @@ fn doubtful_dates_are_refused() {
         ("2024-03-25 14:05 CST", "not a number or a date-time"),
         ("2024-03-25 24:05", "not a number or a date-time"),
         ("05:09.3", "not a number or a date-time"),
+        ("2024-03-25T14:05[Europe/Paris]", "not a number or a date-time"),
         ("2024-085", "not a number or a date-time"),
         ("2024-03-25-01", "not a number or a date-time"),
         ("2023-02-29", "not on the calendar"),
