@@ -19,6 +19,7 @@ pub enum Stream {
     Routes,
     Jitter,
     Policy,
+    WriteKeys,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

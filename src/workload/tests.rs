@@ -106,3 +106,26 @@ fn a_setting_that_does_not_apply_to_a_trace_has_no_effect() {
     let sized = replaying(Format::Csv, "key,size\na,0\nb,5\n");
     assert_eq!(sizes(&Workload { value_size: Some(Spread::Fixed(7.0)), ..sized }), [0, 5]);
 }
+
+#[test]
+fn writes_leave_the_reads_as_they_are() {
+    let reads = |workload: &Workload| {
+        Vec::from_iter(requests(workload).into_iter().filter(|it| it.op == Op::Read))
+    };
+    for popularity in [
+        Popularity::Zipf { skew: 0.9 },
+        Popularity::Uniform,
+        Popularity::Loop,
+        Popularity::ActiveSet { reads_per_key: 3 },
+    ] {
+        for arrivals in [Arrivals::Poisson, Arrivals::Even] {
+            let alone = reads(&generating(popularity, arrivals, 0.0));
+            for writes in [(false, 1.0), (true, 1.0), (false, 0.5)] {
+                let mut mixed = generating(popularity, arrivals, 0.7);
+                let Origin::Generated(config) = &mut mixed.origin else { unreachable!() };
+                (config.uniform_writes, config.write_overlap) = writes;
+                assert!(reads(&mixed) == alone, "{popularity:?}, {arrivals:?}, {writes:?}");
+            }
+        }
+    }
+}

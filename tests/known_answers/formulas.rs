@@ -57,7 +57,7 @@ fn lost_deletes_make_hits_stale_at_the_fault_rate() {
 fn ttl_formulas_add_up_over_keys() {
     let found = Estimates::of(
         "workload = { kind = 'zipf', keys = 300, skew = 0.9, read_rate = 100, write_rate = 15, \
-         write_keys = 'uniform', duration = 800, warmup = 200 }
+         write_keys = 'uniform', duration = 6200, warmup = 200 }
          cache.ttl = 10
          strategy.write = 'ignore'",
     );

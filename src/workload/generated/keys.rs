@@ -1,12 +1,14 @@
 //! Which key each generated request is for.
 
+use std::hint::select_unpredictable;
+
 use rand::{Rng, RngExt};
 
 use super::config::{GeneratedConfig, Popularity};
 use super::zipf::Zipf;
 use crate::collections::KeyMap;
 use crate::error::{Error, Result};
-use crate::random::{Generator, Seed, Stream, scale};
+use crate::random::{Generator, Pcg, Seed, Stream, scale};
 use crate::workload::request::{Op, Request};
 
 /// Turns a key into its twin that is written but never read.
@@ -18,6 +20,8 @@ pub struct KeyPicker {
     uniform_writes: bool,
     write_overlap: f64,
     rng: Generator,
+    /// Keeps writes from shifting the keys of reads. The lessons' tables need one stream for both.
+    write_rng: Option<Pcg>,
 }
 
 enum KeyRule {
@@ -76,7 +80,9 @@ impl KeyPicker {
                 KeyRule::ActiveSet(ActiveSet::new(count, reads_per_key))
             }
         };
-        Self { rule, count, uniform_writes, write_overlap, rng: seed.generator(Stream::Keys) }
+        let rng = seed.generator(Stream::Keys);
+        let write_rng = (config.write_rate > 0.0).then(|| seed.pcg(Stream::WriteKeys));
+        Self { rule, count, uniform_writes, write_overlap, rng, write_rng }
     }
 
     pub fn assign(&mut self, requests: &mut [Request]) -> Result<()> {
@@ -87,58 +93,79 @@ impl KeyPicker {
                 |_| Error::new("memory ran out for the active set").help("use fewer `keys`");
             reads.try_reserve(requests.len()).map_err(no_room)?;
         }
-        match self.rng.clone() {
-            // A generator of known type, in a local, stays in registers.
-            Generator::Pcg(mut pcg) => {
-                self.assign_with(requests, &mut pcg);
-                self.rng = Generator::Pcg(pcg);
+        // A generator of known type, in a local, stays in registers.
+        self.rng = match (self.rng.clone(), self.write_rng.take()) {
+            (Generator::Pcg(reads), Some(writes)) => {
+                let [reads, writes] = self.assign_with(requests, [reads, writes]);
+                self.write_rng = Some(writes);
+                Generator::Pcg(reads)
             }
-            mut lesson => {
-                self.assign_with(requests, &mut lesson);
-                self.rng = lesson;
+            (Generator::Pcg(reads), None) => {
+                let [reads] = self.assign_with(requests, [reads]);
+                Generator::Pcg(reads)
             }
-        }
+            (lesson, _) => {
+                let [lesson] = self.assign_with(requests, [lesson]);
+                lesson
+            }
+        };
         Ok(())
     }
 
+    /// Reads draw from the first of `streams`, and writes from the last.
     #[inline(always)]
-    fn assign_with<R: Rng>(&mut self, requests: &mut [Request], rng: &mut R) {
+    fn assign_with<R: Rng + Clone, const STREAMS: usize>(
+        &mut self,
+        requests: &mut [Request],
+        mut streams: [R; STREAMS],
+    ) -> [R; STREAMS] {
         let Self { count, uniform_writes, write_overlap, .. } = *self;
         let any = |rng: &mut R| scale(rng.next_u64(), count).0;
         match &mut self.rule {
-            // The usual case takes no branch on the op, which cannot be predicted.
+            // The usual case takes no branch on the op.
             KeyRule::Zipf(zipf) if !uniform_writes && write_overlap == 1.0 => {
-                assign(requests, rng, 1.0, |rng, _| zipf.draw(rng));
+                assign(requests, &mut streams, 1.0, |rng, _| zipf.draw(rng));
             }
-            KeyRule::Zipf(zipf) => assign(requests, rng, write_overlap, |rng, is_read| {
+            KeyRule::Zipf(zipf) => assign(requests, &mut streams, write_overlap, |rng, is_read| {
                 if is_read || !uniform_writes { zipf.draw(rng) } else { any(rng) }
             }),
-            KeyRule::Uniform => assign(requests, rng, write_overlap, |rng, _| any(rng)),
-            KeyRule::Loop { next } => assign(requests, rng, write_overlap, |rng, is_read| {
-                let following = if *next + 1 == count { 0 } else { *next + 1 };
-                if is_read { std::mem::replace(next, following) } else { any(rng) }
-            }),
+            KeyRule::Uniform => assign(requests, &mut streams, write_overlap, |rng, _| any(rng)),
+            KeyRule::Loop { next } => {
+                assign(requests, &mut streams, write_overlap, |rng, is_read| {
+                    let following = if *next + 1 == count { 0 } else { *next + 1 };
+                    if is_read { std::mem::replace(next, following) } else { any(rng) }
+                })
+            }
             KeyRule::ActiveSet(set) => {
-                assign(requests, rng, write_overlap, |rng, is_read| {
+                assign(requests, &mut streams, write_overlap, |rng, is_read| {
                     set.key(any(rng), is_read.into())
                 });
             }
         }
+        streams
     }
 }
 
 #[inline(always)]
-fn assign<R: Rng>(
+fn assign<R: Rng + Clone, const STREAMS: usize>(
     requests: &mut [Request],
-    rng: &mut R,
+    streams: &mut [R; STREAMS],
     write_overlap: f64,
     mut pick: impl FnMut(&mut R, bool) -> u64,
 ) {
     for request in requests {
         let is_read = request.op == Op::Read;
-        request.key = pick(rng, is_read);
+        // Whether a request is a read cannot be predicted, and an index would go through memory.
+        let mut rng =
+            select_unpredictable(is_read, streams[0].clone(), streams[STREAMS - 1].clone());
+        request.key = pick(&mut rng, is_read);
         if write_overlap < 1.0 && !is_read && rng.random::<f64>() >= write_overlap {
             request.key |= UNREAD;
         }
+        if STREAMS > 1 {
+            streams[1] = select_unpredictable(is_read, streams[1].clone(), rng.clone());
+            rng = select_unpredictable(is_read, rng, streams[0].clone());
+        }
+        streams[0] = rng;
     }
 }
