@@ -124,14 +124,17 @@ fn append(
     mut next: impl FnMut() -> (f64, Op),
 ) {
     let mut pace = paces[paces.len() - 1];
-    batch.extend((0..count).map(move |_| {
+    let start = batch.len();
+    // Unlike `extend`, a loop is sure to inline, which keeps the state of `next` in registers.
+    batch.resize(start + count, Request::default());
+    for request in &mut batch[start..] {
         let (steady, op) = next();
         if steady >= pace.steady_end {
             pace = change_pace(paces, steady);
         }
         let time = pace.start + (steady - pace.steady_start) * pace.stretch;
-        Request { time: nearest_nano(time), op, ..Request::default() }
-    }));
+        (request.time, request.op) = (nearest_nano(time), op);
+    }
 }
 
 #[cold]
