@@ -20,7 +20,7 @@ use super::text::TextLines;
 use crate::error::Result;
 use crate::wording::counted;
 use crate::workload::request::{Contents, Request};
-use dialect::{Dialect, MOST_SEPARATORS};
+use dialect::{CsvDialect, MOST_SEPARATORS};
 use long_row::LongRow;
 use rows::RowReader;
 use split::Splitter;
@@ -35,7 +35,7 @@ pub struct Csv {
 
 impl Csv {
     pub fn new(mut lines: TextLines, config: &TraceConfig) -> Result<Self> {
-        let dialect = Dialect::find(config, &lines)?;
+        let dialect = CsvDialect::find(config, &lines)?;
         lines.each(dialect.lines_above, |_| Ok(()))?;
         Ok(Self {
             lines,
