@@ -6,6 +6,7 @@ use clap::builder::{FalseyValueParser, PossibleValuesParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::report::csv::CsvDialect;
+use crate::scenario::words;
 use crate::workload::trace::Format;
 
 /// Simulates cache designs in virtual time: hit ratio, store load, stale reads and failed requests.
@@ -88,7 +89,7 @@ pub struct InspectArguments {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
     /// The trace's format [default: by its extension]
-    #[arg(long, value_parser = PossibleValuesParser::new(Format::NAMES), ignore_case = true)]
+    #[arg(long, value_parser = PossibleValuesParser::new(words::<Format>()), ignore_case = true)]
     pub format: Option<String>,
     /// The CSV columns to read, by name or from 1, such as key=url,time=1; also op, size and ttl
     #[arg(long, value_name = "LIST", value_delimiter = ',')]

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::inspect::Inspection;
 use crate::report::{csv, html};
 use crate::runner::output_name;
-use crate::scenario::trace_config;
+use crate::scenario::{trace_config, words};
 use crate::workload::trace::Format;
 
 pub fn inspect(arguments: &InspectArguments, console: &Console) -> Result<Status> {
@@ -49,7 +49,9 @@ fn settings(arguments: &InspectArguments) -> Result<Vec<String>> {
         .map_err(|cause| Error::new(format!("cannot read the trace: {cause}")).in_file(trace))?;
     if arguments.format.is_none() && Format::of_path(trace).is_none() {
         let error = Error::new("the file's extension does not tell its format").in_file(trace);
-        return Err(error.help(format!("add `--format` with one of: {}", Format::NAMES.join(", "))));
+        return Err(
+            error.help(format!("add `--format` with one of: {}", words::<Format>().join(", ")))
+        );
     }
     let header =
         arguments.header.or(arguments.no_header.then_some(false)).map(|header| header.to_string());

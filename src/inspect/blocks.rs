@@ -1,7 +1,8 @@
 //! `[workload]` blocks to paste into a scenario.
 
-use super::{Findings, rounded};
+use super::findings::{Findings, rounded};
 use crate::time::{Nanos, SECOND};
+use crate::wording::word;
 use crate::workload::trace::{ColumnRef, TraceConfig};
 
 /// Above a skew of 1 the unseen keys hardly matter, and their fitted number is mostly chance.
@@ -21,7 +22,7 @@ pub fn trace(config: &TraceConfig) -> String {
     block([
         ("kind", Some(string("trace"))),
         ("path", Some(string(&config.path.to_string_lossy()))),
-        ("format", Some(string(config.format.name()))),
+        ("format", Some(string(&word(config.format)))),
         ("columns", inline_table(columns)),
         ("header", (!config.header).then(|| false.to_string())),
         ("time_unit", config.time_unit.map(unit)),

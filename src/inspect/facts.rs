@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::{Findings, rounded};
+use super::findings::{Findings, rounded};
 use crate::time::{Nanos, SECOND, to_seconds};
-use crate::wording::grouped;
+use crate::wording::{grouped, word};
 use crate::workload::trace::Format;
 
 const TARGET_PERCENTS: [u64; 5] = [50, 80, 90, 95, 99];
@@ -16,7 +16,7 @@ struct Facts(Vec<(String, String)>);
 
 pub fn list(format: Format, findings: &Findings) -> Vec<(String, String)> {
     let mut facts = Facts::default();
-    facts.add("format", format.name());
+    facts.add("format", word(format));
     facts.requests(findings);
     facts.times(findings);
     facts.keys(findings);

@@ -5,16 +5,16 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, Zipf};
 use rand_pcg::Pcg64;
 
+use super::reuse::Reuse;
+use super::zipf_fit::ZipfFit;
 use super::*;
 use crate::Scenario;
-use crate::workload::trace::testing::seeded;
+use crate::workload::trace::testing::{config, holding, seeded};
 use crate::workload::trace::{ColumnRef, Format};
 use crate::workload::{Op, Request};
 
 fn inspected(text: &str, change: impl FnOnce(&mut TraceConfig)) -> Inspection {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    let mut config = TraceConfig::new(file.path().to_owned(), Format::Csv);
+    let mut config = holding(&config(Format::Csv), text);
     change(&mut config);
     inspect(&config).unwrap()
 }

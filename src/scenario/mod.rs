@@ -28,6 +28,8 @@ pub use loader::Loader;
 pub use on_disk::{files_named_in, trace_config};
 pub use plan::{Bound, Check, Content, StepColumn, StepKind, TablePlan, Test};
 pub use search::Search;
+#[cfg(feature = "cli")]
+pub use settings::words;
 pub use settings::{Measure, schema};
 #[cfg(test)]
 pub use tests::variants;

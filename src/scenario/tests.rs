@@ -4,14 +4,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::de::DeserializeOwned;
 
-use super::settings::{Kind, all_settings, is_repeated, kind_of};
+use super::settings::{all_settings, is_repeated, words};
 use super::{Scenario, StepColumn};
 use crate::metrics::{METRICS, MetricGroup};
 
 /// Every value of a choice.
 pub fn variants<T: DeserializeOwned>() -> Vec<T> {
-    let Kind::Choice(words) = kind_of::<T>() else { panic!("this type is no choice") };
-    words.iter().map(|&word| serde_json::from_value(word.into()).unwrap()).collect()
+    words::<T>().iter().map(|&word| serde_json::from_value(word.into()).unwrap()).collect()
 }
 
 fn settings_tables() -> String {

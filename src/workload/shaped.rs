@@ -2,10 +2,10 @@
 
 use rand::{Rng, SeedableRng};
 
-use super::size_guess::SizeGuess;
-use super::{Length, Origin, Request, Source, Workload};
+use super::length::Length;
+use super::request::{Request, Source};
 use crate::error::Result;
-use crate::random::{Pcg, Spread, Stream};
+use crate::random::{Pcg, Seed, Spread, Stream};
 use crate::time::Nanos;
 
 /// Requests are taken in pieces that stay in the processor's cache.
@@ -18,7 +18,6 @@ pub struct Shaped {
     left: Option<Length>,
     value_size: Option<Spread>,
     size_salt: u64,
-    size_guess: Option<SizeGuess>,
     piece: usize,
     latest_time: Nanos,
     /// Where the length, rather than the source, ended the stream.
@@ -27,43 +26,49 @@ pub struct Shaped {
 }
 
 impl Shaped {
-    pub fn new(source: Box<dyn Source>, workload: &Workload) -> Self {
-        let hides_sizes =
-            matches!(&workload.origin, Origin::Trace(trace) if trace.format.hides_some_sizes());
+    pub fn new(
+        source: Box<dyn Source>,
+        has_clock: bool,
+        length: Option<Length>,
+        value_size: Option<Spread>,
+        seed: Seed,
+    ) -> Self {
         Self {
             source,
-            length: workload.length,
-            left: workload.length,
-            value_size: workload.value_size,
-            size_salt: workload.seed.pcg(Stream::Sizes).next_u64(),
-            size_guess: hides_sizes.then(SizeGuess::default),
+            length,
+            left: length,
+            value_size,
+            size_salt: seed.pcg(Stream::Sizes).next_u64(),
             piece: FIRST_PIECE,
             latest_time: 0,
             cut_at: None,
-            has_clock: matches!(workload.origin, Origin::Generated(_)),
+            has_clock,
         }
     }
 
-    fn give_sizes(&mut self, requests: &mut [Request]) {
-        let Some(spread) = self.value_size else { return self.guess_sizes(requests) };
+    fn give_sizes(&self, requests: &mut [Request]) {
+        let Some(spread) = self.value_size else { return };
         for request in requests.iter_mut().filter(|request| request.size == 0) {
             let size = match spread {
                 Spread::Fixed(size) => size,
                 // Seeding from the key gives it the same size every time, with nothing stored.
-                _ => spread.draw(&mut Pcg::seed_from_u64(request.key ^ self.size_salt)),
+                _ => spread.draw(&mut InlinedPcg::seed_from_u64(request.key ^ self.size_salt).0),
             };
             request.size = ((size + 0.5) as u32).max(1);
         }
     }
+}
 
-    fn guess_sizes(&mut self, requests: &mut [Request]) {
-        let Some(sizes) = &mut self.size_guess else { return };
-        for request in requests {
-            match request.size {
-                0 => request.size = sizes.guess(request.key),
-                size => sizes.learn(request.key, size),
-            }
-        }
+/// `Pcg::from_seed` does not inline, and with that call a run with log-normal sizes takes
+/// 1.5x as long.
+struct InlinedPcg(Pcg);
+
+impl SeedableRng for InlinedPcg {
+    type Seed = [u8; 16];
+
+    #[inline(always)]
+    fn from_seed(seed: Self::Seed) -> Self {
+        Self(Pcg::new(u128::from_le_bytes(seed)))
     }
 }
 
@@ -75,7 +80,7 @@ impl Source for Shaped {
             let start = batch.len();
             // A tiny run should make few requests that it does not need.
             let needed = match self.left {
-                Some(Length::Reads(left)) => left as usize + FIRST_PIECE,
+                Some(Length::Reads(left)) => left.min(LARGEST_PIECE as u64) as usize + FIRST_PIECE,
                 _ => self.piece,
             };
             more = self.source.fill(batch, needed.min(LARGEST_PIECE).min(goal - start))?;

@@ -4,7 +4,8 @@ use super::trace_files::TraceFiles;
 use crate::design::{Design, Feature};
 use crate::error::Result;
 use crate::scenario::row_settings::Scoped;
-use crate::scenario::settings::{Key, Lookup};
+use crate::scenario::settings::{Key, Lookup, words};
+use crate::wording::word;
 use crate::workload::trace::{Columns, Format, TraceConfig, Verbs};
 use crate::workload::{Contents, Length};
 
@@ -54,12 +55,12 @@ fn reading(top: Scoped, files: &TraceFiles) -> Result<TraceConfig> {
     let named = top.trace_format();
     let format = named.or_else(|| Format::of_path(&path)).ok_or_else(|| {
         let error = top.error(Key::Path, "the file's extension does not tell its format");
-        error.help(format!("set `format` to one of: {}", Format::NAMES.join(", ")))
+        error.help(format!("set `format` to one of: {}", words::<Format>().join(", ")))
     })?;
     if format != Format::Csv {
         top.rule_out(
             &CSV_KEYS,
-            &format!("it belongs to format `csv`, and this trace is `{}`", format.name()),
+            &format!("it belongs to format `csv`, and this trace is `{}`", word(format)),
         );
     }
     if !matches!(format, Format::Csv | Format::OracleGeneral) {

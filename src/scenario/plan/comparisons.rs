@@ -2,9 +2,11 @@
 //! `cache.ttl != "1m"` would hold on every row.
 
 use super::columns::{Content, Planned};
+use super::step_columns::{StepColumn, StepKind};
 use crate::error::Result;
+use crate::events::{Compute, Found};
 use crate::scenario::grid::Grid;
-use crate::scenario::settings::{Kind, Raw};
+use crate::scenario::settings::{Kind, Raw, words};
 use crate::scenario::syntax::{Data, Node, Span};
 use crate::table::{Cell, Unit};
 
@@ -13,6 +15,7 @@ pub fn meaning_of(text: &str, column: &Planned, grid: &Grid, span: &Span) -> Res
     let quoted = span.part_after(text);
     let node = Node { span: quoted.clone(), data: Data::Text(text.to_owned()) };
     let not_a_number = || quoted.error(format!("`{}` is a number, and this is text", column.name));
+    let choice = |words| node.choice(words).map(Cell::from);
     match &column.content {
         Content::Case => grid.case_named(&node).map(|_| text.into()),
         Content::Setting(target) if target.has_parts() => Ok(text.into()),
@@ -22,10 +25,9 @@ pub fn meaning_of(text: &str, column: &Planned, grid: &Grid, span: &Span) -> Res
             (_, Ok(Raw::Formula(..))) => Err(not_a_number()),
             (_, Err(error)) => Err(error.about(target)),
         },
-        Content::Step(step) if let Some(words) = step.words() => {
-            let word = words.parse(&node)?;
-            Ok(if let Raw::Constant(word) = word { word.cell() } else { text.into() })
-        }
+        Content::Step(StepColumn::Action) => choice(words::<StepKind>()),
+        Content::Step(StepColumn::Outcome) => choice(words::<Found>()),
+        Content::Step(StepColumn::Compute | StepColumn::Current) => choice(words::<Compute>()),
         _ if column.unit == Unit::Plain => Ok(text.into()),
         _ => Err(not_a_number().help("write it bare: durations are seconds, and sizes are bytes")),
     }

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::events::{Compute, Found};
-use crate::scenario::settings::{Kind, kind_of};
 use crate::table::Unit;
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -34,16 +32,6 @@ pub enum StepColumn {
 }
 
 impl StepColumn {
-    /// The words that it can hold, if they are few.
-    pub fn words(self) -> Option<Kind> {
-        match self {
-            Self::Action => Some(kind_of::<StepKind>()),
-            Self::Outcome => Some(kind_of::<Found>()),
-            Self::Compute | Self::Current => Some(kind_of::<Compute>()),
-            _ => None,
-        }
-    }
-
     /// Each with its name, unit and meaning, in the order of the table.
     #[rustfmt::skip]
     pub const ALL: [(Self, &str, Unit, &str); 14] = [

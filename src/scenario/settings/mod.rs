@@ -20,7 +20,7 @@ pub use kind::Kind;
 pub use lists::List;
 pub use number::{Measure, Numeric, Raw};
 pub use per_run::{Key, Lookup};
-pub use probe::kind_of;
+pub use probe::words;
 #[cfg(test)]
 pub use schema::is_repeated;
 pub use schema::schema;

@@ -14,6 +14,11 @@ pub fn kind_of<T: DeserializeOwned>() -> Kind {
     }
 }
 
+/// The words of a choice.
+pub fn words<T: DeserializeOwned>() -> &'static [&'static str] {
+    if let Kind::Choice(words) = kind_of::<T>() { words } else { &[] }
+}
+
 /// Answers every request with an error that tells what was asked for.
 struct Probe;
 

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::Format;
+use serde::Deserialize;
+
+use super::format::Format;
 use super::in_memory::InMemory;
-use crate::time::{Nanos, SECOND};
+use crate::time::Nanos;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TraceConfig {
@@ -28,25 +30,7 @@ pub struct TraceConfig {
     pub exact_times: bool,
 }
 
-impl TraceConfig {
-    pub fn new(path: PathBuf, format: Format) -> Self {
-        Self {
-            path,
-            in_memory: None,
-            format,
-            format_is_explicit: false,
-            columns: Columns::default(),
-            header: true,
-            time_unit: None,
-            ops: Verbs::default(),
-            read_rate: None,
-            refill_window: SECOND,
-            exact_times: true,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Columns {
     pub key: Option<ColumnRef>,
     pub time: Option<ColumnRef>,
@@ -63,7 +47,7 @@ impl Columns {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(untagged)]
 pub enum ColumnRef {
     Name(String),
@@ -72,7 +56,7 @@ pub enum ColumnRef {
 }
 
 /// The words of the op column. A list that is not given holds the usual verbs.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Verbs {
     pub read: Option<Vec<String>>,
     pub write: Option<Vec<String>>,

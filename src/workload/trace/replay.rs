@@ -2,19 +2,29 @@
 
 use std::path::PathBuf;
 
-use super::clock::{Clock, too_long};
-use super::input::{Input, Progress};
+use super::clock::{TraceClock, too_long};
+use super::config::TraceConfig;
+use super::input::{BytesRead, Input};
+use super::open::open_reader;
+use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
 use super::spread::{Spreader, spread_time};
-use super::{Columns, Format, Reader, TraceConfig, Verbs};
 use crate::error::{Error, Result};
-use crate::time::{LONGEST, NEVER, Nanos, evenly};
-use crate::workload::{Contents, Op, Request, Source};
+use crate::time::{LONGEST, NEVER, Nanos, evenly, nearest_nano};
+use crate::workload::request::{Contents, Op, Request, Source};
+
+/// What the trace's requests carry, from its format and its first lines. `times` is about the
+/// file alone, whatever `read_rate` says.
+pub fn contents(config: &TraceConfig) -> Result<Contents> {
+    Ok(Replay::open(config)?.contents())
+}
 
 pub struct Replay {
     path: PathBuf,
-    reader: Box<dyn Reader>,
-    progress: Progress,
-    clock: Clock,
+    reader: Box<dyn FormatReader>,
+    progress: BytesRead,
+    clock: TraceClock,
+    sizes: SizeGuess,
     /// The rate of a trace without times.
     pace: Option<f64>,
     paced_reads: u64,
@@ -28,24 +38,16 @@ pub struct Replay {
 
 impl Replay {
     pub fn open(config: &TraceConfig) -> Result<Self> {
-        let input = match &config.in_memory {
-            Some(bytes) => Input::from_memory(&config.path, bytes.clone())?,
-            None => Input::open(&config.path)?,
-        };
-        Self::new(config, input)
-    }
-
-    pub(super) fn new(config: &TraceConfig, input: Input) -> Result<Self> {
+        let input = Input::open(config).map_err(|error| error.in_file(&config.path))?;
         let progress = input.progress.clone();
-        let reader = refuse_unused_settings(config)
-            .and_then(|()| (config.format.declaration().open)(config, input))
-            .map_err(|error| error.in_file(&config.path))?;
+        let reader = open_reader(config, input).map_err(|error| error.in_file(&config.path))?;
         let Contents { times, writes, ttls, .. } = reader.contents();
         Ok(Self {
             path: config.path.clone(),
             reader,
             progress,
-            clock: Clock::new(),
+            clock: TraceClock::new(),
+            sizes: SizeGuess::new(!config.format.hides_some_sizes()),
             pace: config.read_rate.filter(|_| !times),
             spreader: (times && (config.exact_times || writes || ttls)).then(Spreader::default),
             paced_reads: 0,
@@ -55,6 +57,11 @@ impl Replay {
         })
     }
 
+    /// Also guesses the sizes that a server's log cannot show, which otherwise stay unknown.
+    pub fn guessing_hidden_sizes(self) -> Self {
+        Self { sizes: SizeGuess::new(true), ..self }
+    }
+
     pub fn contents(&self) -> Contents {
         self.reader.contents()
     }
@@ -62,16 +69,17 @@ impl Replay {
     /// Appends requests with the times that the clock or the pace gives them.
     fn read(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<()> {
         let start = batch.len();
-        self.more = self.more && self.reader.read(&mut self.clock, batch, wanted)?;
+        self.more =
+            self.more && self.reader.read(&mut self.clock, &mut self.sizes, batch, wanted)?;
         let new = &mut batch[start..];
         self.count += new.len() as u64;
         if let Some(rate) = self.pace {
             // As with even arrivals, a write follows at once on the read before it.
             for request in new {
                 self.paced_reads += u64::from(request.op == Op::Read);
-                request.time = evenly(self.paced_reads.saturating_sub(1), rate);
+                request.time = nearest_nano(evenly(self.paced_reads.saturating_sub(1), rate));
             }
-            if evenly(self.paced_reads, rate) > LONGEST {
+            if nearest_nano(evenly(self.paced_reads, rate)) > LONGEST {
                 return Err(too_long());
             }
         } else if let Some(&Request { time, .. }) = new.last() {
@@ -122,7 +130,7 @@ impl Source for Replay {
 
     fn end_time(&self) -> Option<Nanos> {
         if !self.contents().times {
-            return self.pace.map(|rate| evenly(self.paced_reads, rate));
+            return self.pace.map(|rate| nearest_nano(evenly(self.paced_reads, rate)));
         }
         let (time, count) = self.latest;
         let is_spread = count > 0 && self.clock.first_fraction() == NEVER;
@@ -138,22 +146,5 @@ impl Source for Replay {
         notes.extend(self.clock.note());
         notes.extend(self.spreader.iter().filter_map(|it| it.note(self.clock.first_fraction())));
         notes
-    }
-}
-
-fn refuse_unused_settings(config: &TraceConfig) -> Result<()> {
-    let given = [
-        ("columns", config.columns != Columns::default()),
-        ("header", !config.header),
-        ("ops", config.ops != Verbs::default()),
-        ("time_unit", config.time_unit.is_some() && config.format != Format::OracleGeneral),
-    ];
-    match given.into_iter().find(|&(_, given)| given && config.format != Format::Csv) {
-        Some((setting, _)) => {
-            let format = config.format.name();
-            Err(Error::new(format!("`{setting}` does not apply to the format `{format}`"))
-                .help("remove it, or set format = \"csv\""))
-        }
-        None => Ok(()),
     }
 }

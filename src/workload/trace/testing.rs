@@ -1,13 +1,13 @@
 //! What the tests of the readers share.
 
-use std::io::Cursor;
+use std::path::PathBuf;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Format, TraceConfig, from_reader};
+use super::{Format, InMemory, Replay, TraceConfig};
 use crate::error::Result;
-use crate::time::Nanos;
-use crate::workload::Request;
+use crate::time::{Nanos, SECOND};
+use crate::workload::{Request, Source};
 
 pub const MILLISECOND: Nanos = 1_000_000;
 
@@ -41,8 +41,12 @@ pub fn key(text: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
+pub fn holding(config: &TraceConfig, bytes: impl Into<Vec<u8>>) -> TraceConfig {
+    TraceConfig { in_memory: Some(InMemory::new(bytes.into())), ..config.clone() }
+}
+
 pub fn try_replay(config: &TraceConfig, bytes: &[u8], wanted: usize) -> Result<Replayed> {
-    let mut source = from_reader(config, Box::new(Cursor::new(bytes.to_vec())))?;
+    let mut source = Replay::open(&holding(config, bytes))?;
     let mut requests = Vec::new();
     while source.fill(&mut requests, wanted)? {}
     Ok(Replayed { requests, end_time: source.end_time(), notes: source.notes().join(" ") })
@@ -61,4 +65,22 @@ pub fn replay(config: &TraceConfig, bytes: impl AsRef<[u8]>) -> Replayed {
 pub fn assert_refused(config: &TraceConfig, bytes: impl AsRef<[u8]>, parts: &[&str]) {
     let message = try_replay(config, bytes.as_ref(), 1024).expect_err(parts[0]).to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} is not in\n{message}");
+}
+
+impl TraceConfig {
+    pub fn new(path: PathBuf, format: Format) -> Self {
+        Self {
+            path,
+            in_memory: None,
+            format,
+            format_is_explicit: false,
+            columns: Default::default(),
+            header: true,
+            time_unit: None,
+            ops: Default::default(),
+            read_rate: None,
+            refill_window: SECOND,
+            exact_times: true,
+        }
+    }
 }

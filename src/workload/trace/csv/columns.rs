@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::time::{Nanos, SECOND};
+use crate::workload::trace::config::{ColumnRef, Columns};
 use crate::workload::trace::text::quoted;
-use crate::workload::trace::{ColumnRef, Columns};
 
 /// Each role, with its usual names as [`simplified`] spells them.
 const ROLES: [(&str, &str); 5] = [
@@ -32,6 +32,8 @@ const UNITS: [(&str, Nanos); 4] = [
     ("us µs usec micros microseconds", 1_000),
     ("ns nsec nanos nanoseconds", 1),
 ];
+
+pub type Cells = Vec<Vec<u8>>;
 
 /// The index of each column that is read.
 #[derive(Clone, Copy, Debug)]

@@ -1,108 +1,64 @@
 //! `csv`: a table with a row for each request, as programs write it and as people save it.
 
 mod columns;
-mod layout;
+mod dialect;
 mod long_row;
+mod notation;
 mod ops;
 mod rows;
 mod split;
 #[cfg(test)]
 mod tests;
-mod values;
 
-use super::clock::Clock;
-use super::format::Declaration;
-use super::input::Input;
-use super::notes::set_aside;
-use super::text::{Lines, quoted};
-use super::{Columns, Reader, TraceConfig, Verbs};
-use crate::error::{Error, Result};
+pub use dialect::is_header;
+
+use super::clock::TraceClock;
+use super::config::TraceConfig;
+use super::reader::FormatReader;
+use super::size_guess::SizeGuess;
+use super::text::TextLines;
+use crate::error::Result;
 use crate::wording::counted;
-use crate::workload::{Contents, Request};
-use layout::{Layout, MOST_SEPARATORS, SEPARATORS};
+use crate::workload::request::{Contents, Request};
+use dialect::{CsvDialect, MOST_SEPARATORS};
 use long_row::LongRow;
-use rows::Rows;
+use rows::RowReader;
 use split::Splitter;
 
-pub(super) const FORMAT: Declaration = Declaration {
-    name: "csv",
-    extensions: &["csv", "tsv"],
-    recognizes: is_header,
-    hides_some_sizes: false,
-    open,
-};
-
-struct Csv {
-    lines: Lines,
+pub struct Csv {
+    lines: TextLines,
     splitter: Splitter,
-    rows: Rows,
+    rows: RowReader,
     long_row: LongRow,
-    layout_notes: Vec<String>,
+    dialect_notes: Vec<String>,
 }
 
-fn is_header(line: &[u8]) -> bool {
-    const LONGEST: usize = 1000;
-    line.len() <= LONGEST
-        && SEPARATORS.iter().any(|separator| {
-            let cells: Vec<_> = line.split(|byte| byte == separator).map(<[u8]>::to_vec).collect();
-            columns::likeness(&Columns::default(), &cells).1 >= 2
+impl Csv {
+    pub fn new(mut lines: TextLines, config: &TraceConfig) -> Result<Self> {
+        let dialect = CsvDialect::find(config, &lines)?;
+        lines.each(dialect.lines_above, |_| Ok(()))?;
+        Ok(Self {
+            lines,
+            splitter: Splitter::new(dialect.separator),
+            rows: RowReader::new(dialect.positions, dialect.width, dialect.notation, &config.ops)?,
+            long_row: LongRow::default(),
+            dialect_notes: dialect.notes,
         })
+    }
 }
 
-fn open(config: &TraceConfig, input: Input) -> Result<Box<dyn Reader>> {
-    let mut lines = Lines::open(config, input)?;
-    let layout = Layout::find(config, &lines)?;
-    for (setting, is_given, column, name) in [
-        ("ops", config.ops != Verbs::default(), layout.positions.op, "op"),
-        ("time_unit", config.time_unit.is_some(), layout.positions.time, "time"),
-    ] {
-        if is_given && column.is_none() {
-            return Err(Error::new(format!(
-                "`{setting}` is set, but no column is read as the {name}"
-            ))
-            .help(format!("list it in `columns`, or remove `{setting}`")));
-        }
-    }
-    lines.each(layout.lines_above, |_| Ok(()))?;
-    Ok(Box::new(Csv {
-        lines,
-        splitter: Splitter::new(layout.separator),
-        rows: Rows::new(config, &layout)?,
-        long_row: LongRow::default(),
-        layout_notes: layout_notes(&layout),
-    }))
-}
-
-fn layout_notes(layout: &Layout) -> Vec<String> {
-    const MOST_LISTED: usize = 12;
-    let mut notes = Vec::from_iter(set_aside(layout.titles, "text above the table"));
-    if layout.is_header_assumed {
-        let line = layout.lines_above;
-        notes.push(format!("Took line {line} for the header; set header = false if it is not."));
-    }
-    let unread = layout.header.iter().enumerate().filter(|(index, name)| {
-        !name.is_empty() && layout.positions.all().all(|read| read != *index)
-    });
-    let mut unread: Vec<_> = unread.map(|(_, name)| quoted(name)).collect();
-    if unread.len() > MOST_LISTED {
-        unread.splice(MOST_LISTED.., ["and more".to_owned()]);
-    }
-    // An op or a time under an unusual name would otherwise go unnoticed.
-    if !unread.is_empty() {
-        let key = quoted(&layout.header[layout.positions.key]);
-        let ops =
-            if layout.positions.op.is_none() { ", and every row is taken as a read" } else { "" };
-        notes.push(format!("Columns not read: {}. The key is {key}{ops}.", unread.join(", ")));
-    }
-    notes
-}
-
-impl Reader for Csv {
+impl FormatReader for Csv {
     fn contents(&self) -> Contents {
         self.rows.contents()
     }
 
-    fn read(&mut self, clock: &mut Clock, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
+    fn read(
+        &mut self,
+        clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
+        batch: &mut Vec<Request>,
+        wanted: usize,
+    ) -> Result<bool> {
         let Self { lines, splitter, rows, long_row, .. } = self;
         let more = lines.each(wanted, |line| {
             let whole = if long_row.is_open() {
@@ -115,7 +71,7 @@ impl Reader for Csv {
                 }
             };
             let Some((line, row)) = whole else { return Ok(()) };
-            rows.take(line, row, clock, batch)
+            rows.take(line, row, clock, sizes, batch)
         })?;
         if !more {
             long_row.finish(lines.path())?;
@@ -127,6 +83,6 @@ impl Reader for Csv {
         let count = self.long_row.count;
         let long_rows = (count > 0)
             .then(|| format!("Read {} with line breaks inside quotes.", counted(count, "row")));
-        self.layout_notes.iter().cloned().chain(self.rows.notes()).chain(long_rows).collect()
+        self.dialect_notes.iter().cloned().chain(self.rows.notes()).chain(long_rows).collect()
     }
 }

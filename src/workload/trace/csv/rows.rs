@@ -1,40 +1,35 @@
 //! Turns a row's cells into a request.
 
 use super::columns::Positions;
-use super::layout::Layout;
+use super::notation::Notation;
 use super::ops::Ops;
-use super::split::Row;
-use super::values::Values;
+use super::split::SplitRow;
 use crate::error::{Error, Result};
 use crate::wording::counted;
-use crate::workload::size_guess::SizeGuess;
-use crate::workload::trace::TraceConfig;
-use crate::workload::trace::clock::Clock;
+use crate::workload::request::{Contents, Op, Request};
+use crate::workload::trace::clock::TraceClock;
+use crate::workload::trace::config::Verbs;
 use crate::workload::trace::notes::set_aside;
-use crate::workload::trace::text::{Line, cell_key};
-use crate::workload::{Contents, Op, Request};
+use crate::workload::trace::size_guess::SizeGuess;
+use crate::workload::trace::text::{TextLine, cell_key};
 
-pub struct Rows {
+pub struct RowReader {
     positions: Positions,
     width: usize,
-    values: Values,
+    notation: Notation,
     ops: Ops,
     comments: u64,
-    sizes: SizeGuess,
     without_size: u64,
 }
 
-impl Rows {
-    pub fn new(config: &TraceConfig, layout: &Layout) -> Result<Self> {
-        Ok(Self {
-            positions: layout.positions,
-            width: layout.width,
-            values: Values::new(layout, config.time_unit)?,
-            ops: Ops::new(&config.ops)?,
-            comments: 0,
-            sizes: SizeGuess::default(),
-            without_size: 0,
-        })
+impl RowReader {
+    pub fn new(
+        positions: Positions,
+        width: usize,
+        notation: Notation,
+        verbs: &Verbs,
+    ) -> Result<Self> {
+        Ok(Self { positions, width, notation, ops: Ops::new(verbs)?, comments: 0, without_size: 0 })
     }
 
     pub fn key_index(&self) -> usize {
@@ -54,9 +49,10 @@ impl Rows {
     #[inline(always)]
     pub fn take(
         &mut self,
-        line: Line,
-        row: Row,
-        clock: &mut Clock,
+        line: TextLine,
+        row: SplitRow,
+        clock: &mut TraceClock,
+        sizes: &mut SizeGuess,
         batch: &mut Vec<Request>,
     ) -> Result<()> {
         let cell = if row.width() == self.width { row.cell(self.positions.key) } else { &[] };
@@ -67,7 +63,7 @@ impl Rows {
         let mut request = Request { key, ..Request::default() };
         if let Some(index) = self.positions.time {
             let cell = row.cell(index);
-            let time = self.values.stamp(cell).and_then(|stamp| clock.arrival(stamp));
+            let time = self.notation.stamp(cell).and_then(|stamp| clock.arrival(stamp));
             request.time = time.map_err(|error| line.blame(error, cell))?;
         }
         if let Some(index) = self.positions.op {
@@ -76,28 +72,22 @@ impl Rows {
         }
         if let Some(index) = self.positions.size {
             let cell = row.cell(index);
-            match Values::size(cell).map_err(|error| line.blame(error, cell))? {
-                Some(size) => {
-                    request.size = size;
-                    self.sizes.learn(request.key, size);
-                }
-                None if request.op == Op::Delete => {}
-                None => {
-                    request.size = self.sizes.guess(request.key);
-                    self.without_size += 1;
-                }
+            let stated = Notation::size(cell).map_err(|error| line.blame(error, cell))?;
+            if stated.is_some() || request.op != Op::Delete {
+                request.size = sizes.size(key, stated);
+                self.without_size += u64::from(stated.is_none());
             }
         }
         if let Some(index) = self.positions.ttl {
             let cell = row.cell(index);
-            request.ttl = self.values.ttl(cell).map_err(|error| line.blame(error, cell))?;
+            request.ttl = self.notation.ttl(cell).map_err(|error| line.blame(error, cell))?;
         }
         batch.push(request);
         Ok(())
     }
 
     #[cold]
-    fn take_irregular(&mut self, line: Line, row: Row) -> Result<()> {
+    fn take_irregular(&mut self, line: TextLine, row: SplitRow) -> Result<()> {
         if row.is_empty() {
             Ok(())
         } else if row.width() == self.width {

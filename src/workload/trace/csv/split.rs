@@ -1,10 +1,13 @@
 //! Splits a row into cells.
+//!
+//! The `csv` crate's parser takes every row that has a quote. The others are cut here: through
+//! `csv::Reader` a replay takes 1.3x as long, and through the parser, cell by cell, 2.2x.
 
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-use crate::workload::trace::text::{Line, WINDOW, marks, trim};
+use crate::workload::trace::text::{TextLine, WINDOW, marks, trim};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BadQuote {
@@ -18,13 +21,15 @@ pub struct Splitter {
     parser: csv_core::Reader,
     /// The cells of a row that had quotes, each followed by one spare byte like a separator.
     unquoted: Vec<u8>,
+    /// How much of `unquoted` is in use.
+    filled: usize,
     /// Where each cell ends. The next begins one byte later.
     ends: Vec<usize>,
 }
 
 /// The cells of one row.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct SplitRow<'a> {
     text: &'a [u8],
     ends: &'a [usize],
 }
@@ -33,18 +38,21 @@ impl Splitter {
     pub fn new(separator: u8) -> Self {
         let parser =
             ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        Self { separator, parser, unquoted: Vec::new(), ends: Vec::new() }
+        Self { separator, parser, unquoted: Vec::new(), filled: 0, ends: Vec::new() }
     }
 
     #[inline(always)]
-    pub fn split<'a>(&'a mut self, line: Line<'a>) -> Result<Row<'a>, BadQuote> {
+    pub fn split<'a>(&'a mut self, line: TextLine<'a>) -> Result<SplitRow<'a>, BadQuote> {
         self.ends.clear();
         let mut start = 0;
         while start < line.length {
             let window = &line.padded[start..];
             let within_line = u32::MAX >> (start + WINDOW).saturating_sub(line.length);
             if marks(window, [b'"']) & within_line != 0 {
-                return self.split_quoted(&line.padded[..=line.length]);
+                self.parser.reset();
+                self.ends.clear();
+                self.filled = 0;
+                return self.parse(line, false);
             }
             let mut separators = marks(window, [self.separator]) & within_line;
             while separators != 0 {
@@ -54,35 +62,46 @@ impl Splitter {
             start += WINDOW;
         }
         self.ends.push(line.length);
-        Ok(Row { text: line.padded, ends: &self.ends })
+        Ok(SplitRow { text: line.padded, ends: &self.ends })
     }
 
-    /// Splits `text`, which ends in `\n`. Alone, the parser would keep quotes that follow a space,
-    /// and would pass over a quote that closes too early.
-    pub fn split_quoted(&mut self, mut text: &[u8]) -> Result<Row<'_>, BadQuote> {
-        self.parser.reset();
-        self.ends.clear();
-        self.unquoted.resize(text.len() + 1, 0);
-        let mut start = 0;
+    /// Goes on with the row that the line before left open.
+    pub fn resume(&mut self, line: TextLine) -> Result<SplitRow<'_>, BadQuote> {
+        self.parse(line, true)
+    }
+
+    /// Alone, the parser would keep quotes that follow a space, and would pass over a quote that
+    /// closes too early.
+    fn parse(&mut self, line: TextLine, mut in_quotes: bool) -> Result<SplitRow<'_>, BadQuote> {
+        let mut text = &line.padded[..=line.length];
+        self.unquoted.resize(self.filled + text.len() + 1, 0);
         loop {
-            text = &text[text.iter().take_while(|&&byte| byte == b' ').count()..];
-            let (result, read, written) = self.parser.read_field(text, &mut self.unquoted[start..]);
+            if !in_quotes {
+                text = &text[text.iter().take_while(|&&byte| byte == b' ').count()..];
+            }
+            let (result, read, written) =
+                self.parser.read_field(text, &mut self.unquoted[self.filled..]);
+            self.filled += written;
             let ReadFieldResult::Field { record_end } = result else { return Err(BadQuote::Open) };
-            if let [b'"', inner @ ..] = text[..read.saturating_sub(1)].trim_ascii_end()
-                && !(inner.ends_with(b"\"") && memchr::memchr_iter(b'"', inner).count() % 2 == 1)
-            {
+            let cell = text[..read.saturating_sub(1)].trim_ascii_end();
+            let after_opening = if in_quotes { Some(cell) } else { cell.strip_prefix(b"\"") };
+            if after_opening.is_some_and(|rest| !ends_in_closing_quote(rest)) {
                 return Err(BadQuote::TextAfterClosing);
             }
-            self.ends.push(start + written);
-            (start, text) = (start + written + 1, &text[read..]);
+            self.ends.push(self.filled);
+            (self.filled, text, in_quotes) = (self.filled + 1, &text[read..], false);
             if record_end {
-                return Ok(Row { text: &self.unquoted, ends: &self.ends });
+                return Ok(SplitRow { text: &self.unquoted, ends: &self.ends });
             }
         }
     }
 }
 
-impl<'a> Row<'a> {
+fn ends_in_closing_quote(text: &[u8]) -> bool {
+    text.ends_with(b"\"") && memchr::memchr_iter(b'"', text).count() % 2 == 1
+}
+
+impl<'a> SplitRow<'a> {
     #[inline(always)]
     pub fn width(self) -> usize {
         self.ends.len()

@@ -1,0 +1,72 @@
+//! Everything that decides which requests a run sees.
+
+use super::generated::{Generated, GeneratedConfig, Popularity};
+use super::length::Length;
+use super::request::{Request, Source};
+use super::shaped::Shaped;
+use super::trace::{Replay, TraceConfig};
+use crate::error::Result;
+use crate::random::{Seed, Spread};
+
+/// Runs with equal workloads see the same requests.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workload {
+    pub origin: Origin,
+    /// A trace may run to its end.
+    pub length: Option<Length>,
+    /// For requests that bring no size of their own.
+    pub value_size: Option<Spread>,
+    pub seed: Seed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Generated(GeneratedConfig),
+    Trace(TraceConfig),
+}
+
+impl Workload {
+    pub fn open(&self) -> Result<Box<dyn Source>> {
+        let mut value_size = self.value_size;
+        let source: Box<dyn Source> = match &self.origin {
+            Origin::Generated(config) => Box::new(Generated::new(config, self.seed)),
+            Origin::Trace(config) => {
+                let replay = Replay::open(config)?;
+                let has_every_size = replay.contents().sizes && !config.format.hides_some_sizes();
+                value_size = value_size.filter(|_| !has_every_size);
+                Box::new(if value_size.is_some() { replay } else { replay.guessing_hidden_sizes() })
+            }
+        };
+        let has_clock = matches!(self.origin, Origin::Generated(_));
+        Ok(Box::new(Shaped::new(source, has_clock, self.length, value_size, self.seed)))
+    }
+
+    /// Reads all of it, and returns its notes.
+    pub fn for_each_batch(
+        &self,
+        mut visit: impl FnMut(&[Request]) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let mut source = self.open()?;
+        let mut batch = Vec::new();
+        loop {
+            batch.clear();
+            let more = source.fill(&mut batch, 4096)?;
+            visit(&batch)?;
+            if !more {
+                return Ok(source.notes());
+            }
+        }
+    }
+
+    /// How many keys it can ask for, if that is known and bounded.
+    pub fn distinct_keys(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::Generated(config)
+                if !matches!(config.popularity, Popularity::ActiveSet { .. }) =>
+            {
+                Some(config.keys)
+            }
+            _ => None,
+        }
+    }
+}
