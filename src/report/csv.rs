@@ -145,9 +145,9 @@ mod tests {
     #[test]
     fn only_shown_text_beyond_ascii_brings_a_byte_order_mark() {
         let mut table = Table::new(vec![
-            texts("key", Role::Step, &["post.7"]),
-            texts("value", Role::Step, &["Yeni başlık"]),
-            texts("değer", Role::Step, &["x"]),
+            texts("key", Role::Derived, &["post.7"]),
+            texts("value", Role::Derived, &["Yeni başlık"]),
+            texts("değer", Role::Derived, &["x"]),
         ]);
         for (shown, marked) in [(0, false), (1, true), (2, true)] {
             table.shown = vec![shown];

@@ -28,7 +28,12 @@ pub fn sweep() -> Table {
         numbers("reads", MINOR, Unit::Count, &[200_000.0; 4]),
         numbers("misses", MINOR, Unit::Count, &[60_000.0, 64_000.0, 20_000.0, 30_000.0]),
         numbers("hit_ratio", HEADLINE, Unit::Share, &[0.7, 0.68, 0.9, 0.85]),
-        numbers("hit_ratio_ci95", Role::Interval, Unit::Share, &[0.01, 0.01, 0.002, 0.002]),
+        numbers(
+            "hit_ratio_ci95",
+            Role::Interval { of: 4 },
+            Unit::Share,
+            &[0.01, 0.01, 0.002, 0.002],
+        ),
         numbers("served_ratio", HEADLINE, Unit::Share, &[1.0; 4]),
         numbers("stale_ratio", HEADLINE, Unit::Share, &[0.004, 0.0, 0.03, 0.0]),
         numbers("store_reads_per_s", HEADLINE, Unit::PerSecond, &[600.0, 640.0, 200.0, 300.0]),

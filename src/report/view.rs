@@ -28,7 +28,7 @@ impl<'a> View<'a> {
         };
         table
             .columns()
-            .filter(|column| column.role != Role::Interval || !merged(column))
+            .filter(|column| !matches!(column.role, Role::Interval { .. }) || !merged(column))
             .map(view)
             .collect()
     }
@@ -63,8 +63,8 @@ pub fn is_axis(column: &Column) -> bool {
 
 /// The column that holds the half-width of `column`'s 95% interval.
 pub fn interval<'a>(table: &'a Table, column: &Column) -> Option<&'a Column> {
-    let is_its = |other: &&Column| other.name.strip_suffix("_ci95") == Some(&column.name);
-    table.all.iter().filter(|other| other.role == Role::Interval).find(is_its)
+    let of = table.all.iter().position(|other| other.name == column.name)?;
+    table.all.iter().find(|other| other.role == Role::Interval { of })
 }
 
 /// How many decimals suit the first `rows` rows.
@@ -75,7 +75,7 @@ pub fn decimals(column: &Column, rows: usize) -> usize {
         Unit::Share => 4,
         _ if sizes().all(|size| size.fract() == 0.0) => return 0,
         Unit::Count | Unit::Bytes => return usize::from(largest < 1000.0),
-        _ if matches!(column.role, Role::Step | Role::Window) => {
+        _ if matches!(column.role, Role::Step(_) | Role::Window) => {
             let exact = |&decimals: &i32| {
                 sizes()
                     .map(|size| size * 10f64.powi(decimals))

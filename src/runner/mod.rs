@@ -88,6 +88,8 @@ impl Scenario {
             }
             verdicts.push(verdict);
         }
+        let written = self.builder.steps.iter().flat_map(|steps| &steps.0);
+        let steps = rows.iter().flatten().flat_map(|row| written.clone().zip(&row.steps));
         Ok(Outcome {
             name: output_name(&self.source.path),
             title: self.title.clone(),
@@ -99,6 +101,10 @@ impl Scenario {
             verdicts,
             notes: measurer.notes,
             charts: self.plan.charts.clone(),
+            steps: steps
+                .map(|(written, (_, record))| step_cells::summary(written, record))
+                .collect(),
+            checked_columns: self.plan.checked_columns(),
             incidents: self.survey.incidents.clone(),
             runs: measurer.runs,
             requests: measurer.requests,

@@ -4,11 +4,26 @@ use serde::Serialize;
 
 use super::measure::Measurement;
 use crate::engine::{Action, MISSING};
-use crate::events::{Answerer, Compute};
-use crate::scenario::{StepColumn, StepKind, WrittenStep};
-use crate::table::Cell;
+use crate::events::{Answerer, Compute, StepRecord};
+use crate::scenario::WrittenStep;
+use crate::table::{Cell, ReadStatus, StepColumn, StepKind, StepSummary};
 use crate::time::to_seconds;
 use crate::wording::word;
+
+pub fn summary(written: &WrittenStep, record: &StepRecord) -> StepSummary {
+    let kind = match written.action {
+        Action::Read { .. } => StepKind::Read,
+        Action::Write { .. } => StepKind::Write,
+        Action::Invalidate { .. } => StepKind::Invalidate,
+        Action::Advance => StepKind::Advance,
+    };
+    let status = (kind == StepKind::Read).then_some(match record.answer {
+        Some((_, MISSING)) => ReadStatus::NotFound,
+        Some(_) => ReadStatus::Served,
+        None => ReadStatus::Unserved,
+    });
+    StepSummary { kind, status, found: record.found, is_stale: record.is_stale }
+}
 
 pub fn step_cell(
     column: StepColumn,
@@ -18,23 +33,15 @@ pub fn step_cell(
     texts: &[Cell],
 ) -> Cell {
     let (time, record) = measurement.steps[index];
-    let is_read = matches!(written.action, Action::Read { .. });
+    let StepSummary { kind, status, .. } = summary(written, &record);
+    let is_read = kind == StepKind::Read;
     let cell: Option<Cell> = match column {
         StepColumn::Step => Some(((index + 1) as f64).into()),
         StepColumn::Label => Some(written.label.clone()),
         StepColumn::Time => Some(to_seconds(time).into()),
-        StepColumn::Action => Some(choice(match written.action {
-            Action::Read { .. } => StepKind::Read,
-            Action::Write { .. } => StepKind::Write,
-            Action::Invalidate { .. } => StepKind::Invalidate,
-            Action::Advance => StepKind::Advance,
-        })),
+        StepColumn::Action => Some(choice(kind)),
         StepColumn::Key => Some(written.key.clone()),
-        StepColumn::Status => is_read.then(|| match record.answer {
-            Some((_, MISSING)) => 404.0.into(),
-            Some(_) => 200.0.into(),
-            None => 503.0.into(),
-        }),
+        StepColumn::Status => status.map(|status| f64::from(status as u16).into()),
         StepColumn::Value if is_read => {
             record.answer.and_then(|(_, text)| texts.get(text as usize).cloned())
         }

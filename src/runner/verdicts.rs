@@ -52,7 +52,7 @@ pub fn judge(
 
 fn label(scenario: &Scenario, run: usize, columns: &[Column], row: usize) -> String {
     let within_run =
-        columns.iter().position(|column| matches!(column.role, Role::Window | Role::Step));
+        columns.iter().position(|column| matches!(column.role, Role::Window | Role::Step(_)));
     let parts = [scenario.grid.label(run), describe_values(within_run.as_slice(), columns, row)];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

@@ -78,8 +78,7 @@ impl Scenario {
         let Some(when) = check.when.as_ref().filter(|_| self.grid.search.is_none()) else {
             return Ok(());
         };
-        let plan =
-            self.plan.timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&self.plan.table);
+        let plan = self.plan.table_of(check);
         for row in self.grid.rows_of(check.case) {
             let verdict = self.grid.with_settings(Point { row, searched: None }, |settings| {
                 let cell = |name: usize| {

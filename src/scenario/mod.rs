@@ -26,7 +26,7 @@ pub use grid::Point;
 pub use loader::Loader;
 #[cfg(feature = "cli")]
 pub use on_disk::{files_named_in, trace_config};
-pub use plan::{Bound, Check, Content, StepColumn, StepKind, TablePlan, Test};
+pub use plan::{Bound, Check, Content, TablePlan, Test};
 pub use search::Search;
 #[cfg(feature = "cli")]
 pub use settings::words;

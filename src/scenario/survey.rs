@@ -14,7 +14,7 @@ use crate::limits;
 use crate::metrics::MetricGroup;
 use crate::table::Shading;
 use crate::time::to_seconds;
-use crate::wording::{grouped, word};
+use crate::wording::grouped;
 use crate::workload::{Length, Origin, Workload};
 
 /// What the rows have between them.
@@ -136,14 +136,14 @@ impl Survey {
             add_new(&mut self.groups, group);
         }
         let warmup = match design.warmup {
-            Some(Length::Duration(end @ 1..)) => Some((Shading::WARMUP.to_owned(), 0, end)),
+            Some(Length::Duration(end @ 1..)) => Some((None, 0, end)),
             _ => None,
         };
-        let incidents = design.incidents.iter().map(|one| (word(one.kind), one.start, one.end));
-        for (label, start, end) in warmup.into_iter().chain(incidents) {
+        let incidents = design.incidents.iter().map(|one| (Some(one.kind), one.start, one.end));
+        for (incident, start, end) in warmup.into_iter().chain(incidents) {
             let seconds = to_seconds(start)..to_seconds(end);
             if self.incidents.len() < limits::INCIDENTS {
-                add_new(&mut self.incidents, &Shading { label, seconds });
+                add_new(&mut self.incidents, &Shading { incident, seconds });
             }
         }
         if let Requests::Workload(Workload { origin: Origin::Trace(trace), .. }) = requests {

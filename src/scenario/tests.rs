@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::de::DeserializeOwned;
 
+use super::Scenario;
 use super::settings::{all_settings, is_repeated, words};
-use super::{Scenario, StepColumn};
 use crate::metrics::{METRICS, MetricGroup};
+use crate::table::StepColumn;
 
 /// Every value of a choice.
 pub fn variants<T: DeserializeOwned>() -> Vec<T> {

@@ -3,6 +3,8 @@
 use serde::{Serialize, Serializer};
 
 use super::cell::Cell;
+use super::steps::StepColumn;
+use super::unit::Unit;
 
 /// One named column of a [`Table`](crate::Table).
 #[derive(Clone, Debug, Serialize)]
@@ -28,33 +30,16 @@ pub enum Role {
     /// `time_s` of a timeline's window.
     Window,
     /// A column of a walk-through.
-    Step,
+    Step(StepColumn),
     /// `headline` marks the few that most readers look at first.
     Metric {
         headline: bool,
     },
-    /// `NAME_ci95`: the half-width of the 95% interval of the column `NAME`.
-    Interval,
+    /// Half the width of the 95% interval of the column with this index among all.
+    Interval {
+        of: usize,
+    },
     Derived,
-}
-
-/// What the numbers of a [`Column`] measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Unit {
-    /// Text, or a number of no known kind.
-    Plain,
-    /// How many. With `repeats` it is a mean, and need not be whole.
-    Count,
-    /// From 0 to 1.
-    Share,
-    /// How many in a second.
-    PerSecond,
-    /// A duration, or a time from the start of the run.
-    Seconds,
-    /// A size.
-    Bytes,
 }
 
 #[derive(Clone, Debug)]

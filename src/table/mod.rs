@@ -4,8 +4,12 @@ mod cell;
 mod column;
 mod outcome;
 mod sheet;
+mod steps;
+mod unit;
 
 pub use cell::{Cell, round_to_digits, write_number};
-pub use column::{Column, ColumnData, Role, Unit};
+pub use column::{Column, ColumnData, Role};
 pub use outcome::{ChartRequest, Outcome, Shading, Verdict};
 pub use sheet::Table;
+pub use steps::{ReadStatus, StepColumn, StepKind, StepSummary};
+pub use unit::Unit;

@@ -5,6 +5,8 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::sheet::Table;
+use super::steps::StepSummary;
+use crate::design::IncidentKind;
 use crate::error::Position;
 
 /// The results of one scenario. With serde, it can be written as JSON or in any other format.
@@ -28,6 +30,12 @@ pub struct Outcome {
     /// The `[[chart]]` tables. With none, the charts choose themselves.
     #[serde(skip)]
     pub(crate) charts: Vec<ChartRequest>,
+    /// In a walk-through, one for each row of `table`.
+    #[serde(skip)]
+    pub(crate) steps: Vec<StepSummary>,
+    /// The names of the columns that an expectation or the search is about.
+    #[serde(skip)]
+    pub(crate) checked_columns: Vec<String>,
     /// The warm-ups and incidents of all rows, without repeats.
     #[serde(skip)]
     pub(crate) incidents: Vec<Shading>,
@@ -104,11 +112,7 @@ pub struct ChartRequest {
 /// A stretch of time to mark in a timeline's chart. It is empty for an instant restart.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shading {
-    pub label: String,
+    /// `None` for the warm-up.
+    pub incident: Option<IncidentKind>,
     pub seconds: Range<f64>,
-}
-
-impl Shading {
-    /// The label of the one that is no incident.
-    pub const WARMUP: &str = "warm-up";
 }

@@ -8,6 +8,7 @@ use super::axis::{Axis, NARROWEST, label};
 use super::marks::percent;
 use super::points::PlotPoint;
 use crate::table::{Column, Shading, Unit};
+use crate::wording::word;
 
 pub fn grid(across: &Axis, upward: &Axis) -> Markup {
     html! {
@@ -38,8 +39,9 @@ pub fn rule(limit: &Column, unit: Unit, upward: &Axis, start: Option<&PlotPoint>
     }
 }
 
-pub struct ShadedSpan<'a> {
-    label: &'a str,
+pub struct ShadedSpan {
+    label: String,
+    is_warmup: bool,
     span: Range<f64>,
     /// Where the label lies on the narrowest plot.
     label_span: Range<f64>,
@@ -47,12 +49,13 @@ pub struct ShadedSpan<'a> {
     pub tier: Option<usize>,
 }
 
-impl<'a> ShadedSpan<'a> {
-    pub fn place(shadings: &'a [Shading], across: &Axis) -> Vec<Self> {
+impl ShadedSpan {
+    pub fn place(shadings: &[Shading], across: &Axis) -> Vec<Self> {
         const TIERS: usize = 3;
         const MOST: usize = 50;
         let mut placed: Vec<Self> = Vec::new();
-        for Shading { label, seconds } in shadings.iter().take(MOST) {
+        for Shading { incident, seconds } in shadings.iter().take(MOST) {
+            let label = incident.map_or("warm-up".into(), word);
             let span = across.position(seconds.start)..across.position(seconds.end);
             let width = (label.chars().count() + 1) as f64 / NARROWEST;
             let fits_after = span.start + width <= 1.0 || span.end < width;
@@ -65,7 +68,7 @@ impl<'a> ShadedSpan<'a> {
                 })
             };
             let tier = (0..TIERS).find(is_free);
-            placed.push(Self { label, span, label_span, tier });
+            placed.push(Self { label, is_warmup: incident.is_none(), span, label_span, tier });
         }
         placed
     }
@@ -75,7 +78,7 @@ impl<'a> ShadedSpan<'a> {
         let (x, anchor) =
             if self.label_span.start == start { (start, "start") } else { (end, "end") };
         html! {
-            g.incident.warmup[self.label == Shading::WARMUP] {
+            g.incident.warmup[self.is_warmup] {
                 title { (self.label) }
                 rect x=(percent(start)) width=(percent(end - start)) height="100%" {}
                 line x1=(percent(start)) x2=(percent(start)) y2="100%" {}

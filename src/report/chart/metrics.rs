@@ -9,18 +9,11 @@ pub fn telling<'a>(outcome: &Outcome, table: &'a Table, wanted: usize) -> Vec<&'
     let place =
         |column: &Column| outcome.table.columns().position(|shown| shown.name == column.name);
     let picked = |column: &Column| outcome.table.picked && place(column).is_some();
-    let expected = |column: &Column| {
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let claims = outcome.verdicts.iter().map(|verdict| &verdict.claim);
-        claims
-            .flat_map(|claim| claim.split(|letter| !is_word(letter)))
-            .any(|word| word == column.name)
-    };
     let interest = |column: &Column| {
         [
             column.role == Role::Searched,
             picked(column) || column.role == Role::Derived,
-            expected(column),
+            outcome.checked_columns.contains(&column.name),
             !outcome.table.picked && column.role == Role::Metric { headline: true },
         ]
     };

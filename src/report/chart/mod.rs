@@ -20,7 +20,7 @@ use crate::table::{Cell, ChartRequest, Column, Outcome, Role, Shading, Table, Un
 
 /// The charts that the scenario asks for or, if it asks for none, those that suit it.
 pub fn charts(outcome: &Outcome) -> Markup {
-    let is_walk_through = outcome.table.all.iter().any(|column| column.role == Role::Step);
+    let is_walk_through = !outcome.steps.is_empty();
     let automatic = outcome.charts.is_empty();
     let gallery_of = |table: &Table, on_timeline: bool| {
         let incidents = if on_timeline { &outcome.incidents[..] } else { &[] };
@@ -36,7 +36,7 @@ pub fn charts(outcome: &Outcome) -> Markup {
     };
     html! {
         @if let Some(timeline) = &outcome.timeline { (gallery_of(timeline, true)) }
-        @if is_walk_through { (strip::strips(&outcome.table)) }
+        @if is_walk_through { (strip::strips(&outcome.table, &outcome.steps)) }
         @if !(is_walk_through && automatic) { (gallery_of(&outcome.table, false)) }
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
+use crate::design::IncidentKind;
 use crate::report::fixtures::{HEADLINE, numbers, outcome, sweep, texts};
-use crate::table::ColumnData;
 
 /// Every combination of two swept settings, the first slowest.
 fn grid(first: u32, second: u32) -> Table {
@@ -57,7 +57,9 @@ fn a_long_timeline_keeps_its_spike_and_shades_its_incident() {
     let mut loads = vec![0.0; times.len()];
     loads[50_001] = 400.0;
     let mut scenario = outcome("spike", Table::default());
-    scenario.incidents.push(Shading { label: "cache-restart".into(), seconds: 25e3..50e3 });
+    scenario
+        .incidents
+        .push(Shading { incident: Some(IncidentKind::CacheRestart), seconds: 25e3..50e3 });
     scenario.timeline = Some(Table::new(vec![
         numbers("time_s", Role::Window, Unit::Seconds, &times),
         numbers("store_reads", HEADLINE, Unit::Count, &loads),
@@ -87,17 +89,10 @@ fn awkward_values_never_reach_the_drawing_as_nan() {
 
 #[test]
 fn a_walk_through_is_a_strip_that_marks_stale_reads() {
-    let mut stale = texts("stale", Role::Step, &[]);
-    stale.values = ColumnData::Mixed(vec![Cell::Bool(false), Cell::Empty, Cell::Bool(true)]);
-    let markup = drawn(&outcome(
-        "steps",
-        Table::new(vec![
-            numbers("time_s", Role::Step, Unit::Seconds, &[0.0, 0.05, 30.0]),
-            texts("action", Role::Step, &["read", "write", "read"]),
-            texts("outcome", Role::Step, &["miss", "", "hit"]),
-            stale,
-        ]),
-    ));
+    let text = "strategy.write = 'ignore'
+        step = [{ read = 'a' }, { at = '50ms', write = 'a', value = 2 }, { at = 30, read = 'a' }]
+        store.data.a = 1";
+    let markup = drawn(&crate::Scenario::parse("steps.toml", text).unwrap().run().unwrap());
     let tiles = ["0</time><div><strong>miss", "50ms</time><div><strong>write", "stale hit"];
     assert!(tiles.iter().all(|tile| markup.contains(tile)), "{markup}");
 }

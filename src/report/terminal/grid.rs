@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::style::{Ink, Style, fill};
 use crate::report::readable::{printable, shortened};
 use crate::report::view::{View, is_axis};
-use crate::table::{Cell, Column, Role, Table};
+use crate::table::{Cell, Column, Role, StepColumn, Table};
 use crate::wording::counted;
 
 const MOST_ROWS: usize = 50;
@@ -96,13 +96,13 @@ fn rank(table: &Table, column: &Column, rows: usize) -> Rank {
     match column.role {
         _ if is_axis(column) => Rank::Identity,
         Role::Searched | Role::Window => Rank::Identity,
-        Role::Step => match column.name() {
-            "step" => Rank::Identity,
+        Role::Step(step) => match step {
+            StepColumn::Step => Rank::Identity,
             _ if first.is_none() => Rank::Noise,
-            "status" | "computations" => Rank::Headline,
+            StepColumn::Status | StepColumn::Computations => Rank::Headline,
             _ if constant || repeats => Rank::Flat,
             // The story can be followed without these.
-            "label" | "answered_s" => Rank::Flat,
+            StepColumn::Label | StepColumn::Answered => Rank::Flat,
             _ => Rank::Wanted,
         },
         Role::Derived => Rank::Wanted,

@@ -80,7 +80,7 @@ mod tests {
     #[test]
     fn awkward_names_and_text_give_a_workbook_and_always_the_same_one() {
         let long = "😀".repeat(20_000);
-        let table = Table::new(vec![texts("value", Role::Step, &[&long, "\0\x1b", ""])]);
+        let table = Table::new(vec![texts("value", Role::Derived, &[&long, "\0\x1b", ""])]);
         let ran = |name| BatchEntry::Ran(outcome(name, table.clone()));
         let entries = [ran("it's [a]"), ran("contents"), ran("'"), ran("#1 %20"), failed("typo")];
         let bytes = || {

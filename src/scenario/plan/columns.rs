@@ -1,10 +1,9 @@
 //! The columns of one table, and where each gets its cells.
 
-use super::step_columns::StepColumn;
 use crate::metrics::{METRICS, MetricGroup, MetricName};
 use crate::scenario::settings::Formula;
 use crate::scenario::target::Target;
-use crate::table::{Cell, Column, Role, Unit};
+use crate::table::{Cell, Column, Role, StepColumn, Unit};
 
 /// A column stands after those that it is computed from.
 pub struct TablePlan {
@@ -47,6 +46,14 @@ impl Bound {
 }
 
 impl TablePlan {
+    /// The column at `index` or, if that only repeats another in the baseline case, the other.
+    pub fn source_of(&self, index: usize) -> &Planned {
+        match self.columns[index].content {
+            Content::Baseline(source) => &self.columns[source],
+            _ => &self.columns[index],
+        }
+    }
+
     /// The metrics that it needs of each run.
     pub fn metrics(&self) -> impl Iterator<Item = &MetricName> {
         self.columns.iter().filter_map(|column| match &column.content {

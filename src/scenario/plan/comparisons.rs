@@ -2,13 +2,12 @@
 //! `cache.ttl != "1m"` would hold on every row.
 
 use super::columns::{Content, Planned};
-use super::step_columns::{StepColumn, StepKind};
 use crate::error::Result;
 use crate::events::{Compute, Found};
 use crate::scenario::grid::Grid;
 use crate::scenario::settings::{Kind, Raw, words};
 use crate::scenario::syntax::{Data, Node, Span};
-use crate::table::{Cell, Unit};
+use crate::table::{Cell, StepColumn, StepKind, Unit};
 
 /// The cell that `text` means when it is compared with `column`, whose name stands at `span`.
 pub fn meaning_of(text: &str, column: &Planned, grid: &Grid, span: &Span) -> Result<Cell> {

@@ -6,7 +6,6 @@ mod checks;
 mod columns;
 mod comparisons;
 mod planner;
-mod step_columns;
 mod vocabulary;
 
 use std::sync::Arc;
@@ -15,7 +14,6 @@ use indexmap::IndexMap;
 
 pub use checks::{Check, Test};
 pub use columns::{Bound, Content, TablePlan};
-pub use step_columns::{StepColumn, StepKind};
 
 use super::build::Steps;
 use super::document::Document;
@@ -106,6 +104,25 @@ impl Plan {
 
     pub fn tables(&self) -> impl Iterator<Item = &TablePlan> {
         [&self.table].into_iter().chain(&self.timeline)
+    }
+
+    /// The names of the columns that an expectation or the search reads.
+    pub fn checked_columns(&self) -> Vec<String> {
+        let checked = self.checks.iter().flat_map(|check| {
+            let table = self.table_of(check);
+            check.conditions().map(move |condition| (table, condition))
+        });
+        let searched = self.such_that.iter().map(|condition| (&self.table, condition));
+        let conditions = checked.chain(searched);
+        conditions
+            .flat_map(|(table, bound)| {
+                bound.columns.iter().map(|&at| table.source_of(at).name.clone())
+            })
+            .collect()
+    }
+
+    pub fn table_of(&self, check: &Check) -> &TablePlan {
+        self.timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&self.table)
     }
 
     /// Every expression over the tables.

@@ -44,7 +44,10 @@ impl<'a> Planner<'a> {
 
     pub fn add_derived(&mut self) -> Result<()> {
         for Derived { name, span, .. } in &self.vocabulary.derived {
-            if self.vocabulary.built_in(name, self.rows).is_some() || Target::at(name).is_some() {
+            if self.vocabulary.built_in(name, self.rows).is_some()
+                || self.vocabulary.interval_of(name).is_some()
+                || Target::at(name).is_some()
+            {
                 return Err(span
                     .error(format!("`{name}` is a built-in name"))
                     .help("give the derived column another"));
@@ -139,10 +142,12 @@ impl<'a> Planner<'a> {
         }
         let derived = self.vocabulary.derived.iter().find(|derived| derived.name == name);
         let column = if let Some(column) = self.vocabulary.built_in(name, self.rows) {
-            if let Content::Interval(_) = column.content {
-                self.require(name.trim_end_matches("_ci95"), span)?;
-            }
             column
+        } else if let Some((metric_name, metric)) = self.vocabulary.interval_of(name) {
+            let of = self.require(metric_name, span)?;
+            let meaning = format!("half the width of the 95% interval of {metric_name}");
+            let unit = self.plan.columns[of].unit;
+            planned(name, Role::Interval { of }, unit, &meaning, Content::Interval(metric))
         } else if let Some(derived) = derived {
             self.derived(derived, span)?
         } else if let Some(inner) =

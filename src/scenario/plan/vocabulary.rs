@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::columns::{Content, Planned, planned};
-use super::step_columns::StepColumn;
 use crate::error::Error;
 use crate::metrics::{METRICS, MetricGroup, MetricName};
 use crate::scenario::grid::Grid;
@@ -11,7 +10,7 @@ use crate::scenario::settings::{Formula, Key, List};
 use crate::scenario::survey::Survey;
 use crate::scenario::syntax::Span;
 use crate::scenario::target::{ItemName, Target};
-use crate::table::{Role, Unit};
+use crate::table::{Role, StepColumn, Unit};
 
 pub struct Derived {
     pub name: String,
@@ -87,7 +86,7 @@ impl Vocabulary<'_> {
     pub fn built_in(&self, name: &str, rows: Rows) -> Option<Planned> {
         let step = StepColumn::ALL.iter().find(|column| rows == Rows::Steps && column.1 == name);
         if let Some(&(column, _, unit, meaning)) = step {
-            return Some(planned(name, Role::Step, unit, meaning, Content::Step(column)));
+            return Some(planned(name, Role::Step(column), unit, meaning, Content::Step(column)));
         }
         match name {
             "case" => {
@@ -100,15 +99,17 @@ impl Vocabulary<'_> {
                 "the start of the window",
                 Content::Window,
             )),
-            _ => self.metric(name).or_else(|| {
-                let of = name.strip_suffix("_ci95")?;
-                let Planned { unit, content: Content::Metric(metric), .. } = self.metric(of)?
-                else {
-                    return None;
-                };
-                let meaning = format!("half the width of the 95% interval of {of}");
-                Some(planned(name, Role::Interval, unit, &meaning, Content::Interval(metric)))
-            }),
+            _ => self.metric(name),
+        }
+    }
+
+    /// The metric whose interval `name` is, if it is one.
+    pub fn interval_of<'n>(&self, name: &'n str) -> Option<(&'n str, MetricName)> {
+        let of = name.strip_suffix("_ci95")?;
+        if let Content::Metric(metric) = self.metric(of)?.content {
+            Some((of, metric))
+        } else {
+            None
         }
     }
 

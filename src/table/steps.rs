@@ -2,15 +2,34 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::Unit;
+use super::unit::Unit;
+use crate::events::Found;
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum StepKind {
     Read,
     Write,
     Invalidate,
     Advance,
+}
+
+/// How a read ended. The numbers are HTTP's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReadStatus {
+    Served = 200,
+    NotFound = 404,
+    Unserved = 503,
+}
+
+/// What came of one step, for the reports that draw it.
+#[derive(Clone, Copy, Debug)]
+pub struct StepSummary {
+    pub kind: StepKind,
+    /// Of a read.
+    pub status: Option<ReadStatus>,
+    pub found: Option<Found>,
+    pub is_stale: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
