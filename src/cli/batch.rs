@@ -11,14 +11,18 @@ use super::console::Console;
 use super::outputs::table_names;
 use crate::error::{Error, Result};
 use crate::runner::output_name;
-use crate::scenario::Scenario;
+use crate::scenario::{Loader, Scenario, ScenarioFile};
 use crate::workload::trace::Format;
 
 const DEFAULT_FOLDER: &str = "scenarios";
 
+type Candidate = (PathBuf, Result<ScenarioFile>);
+
 pub struct Member {
     pub path: PathBuf,
     pub scenario: Result<Scenario>,
+    /// A scenario with a fault cannot list its traces, and `--set` may hide one.
+    named_files: Vec<PathBuf>,
 }
 
 /// The scenarios in the order given, and by name within a folder.
@@ -38,7 +42,7 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
         if path.is_dir() {
             search(path, &mut found, console)
         } else {
-            found.push((path.clone(), refuse_trace(path)))
+            found.push((path.clone(), refuse_trace(path).and_then(|()| ScenarioFile::read(path))))
         }
     }
     // One file may be named twice, or be reached through a link.
@@ -51,9 +55,11 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
         return Err(nothing_to_run(&format!("there is no scenario in {}", folders.join(" or "))));
     }
 
-    let load = |(path, error): (PathBuf, Option<Error>)| Member {
-        scenario: error.map_or_else(|| Scenario::load(&path, &selection.set), Err),
+    let loader = selection.set.iter().fold(Loader::new(), Loader::set);
+    let load = |(path, file): Candidate| Member {
         path,
+        named_files: file.iter().flat_map(|file| file.named_files.clone()).collect(),
+        scenario: file.and_then(|file| file.check(&loader)),
     };
     let mut members: Vec<Member> = found.into_par_iter().map(load).collect();
     refuse_clashes(&mut members);
@@ -63,27 +69,28 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
 /// The scenario files and their traces.
 pub fn inputs_of(members: &[Member]) -> Vec<PathBuf> {
     let mut inputs = Vec::new();
-    for Member { path, scenario } in members {
+    for Member { path, scenario, named_files } in members {
         inputs.push(path.clone());
         inputs.extend(scenario.iter().flat_map(|scenario| &scenario.survey.traces).cloned());
-        // A scenario with a fault cannot list its traces, and `--set` may hide one.
-        inputs.extend(crate::scenario::files_named_in(path));
+        inputs.extend_from_slice(named_files);
     }
     inputs
 }
 
-fn refuse_trace(path: &Path) -> Option<Error> {
+fn refuse_trace(path: &Path) -> Result<()> {
+    if Format::of_path(path).is_none() {
+        return Ok(());
+    }
     let help =
         "`cachelab inspect FILE` describes a trace, and prints a `[workload]` that replays it";
-    Format::of_path(path)
-        .map(|_| Error::new("by its name this is a trace, not a scenario").in_file(path).help(help))
+    Err(Error::new("by its name this is a trace, not a scenario").in_file(path).help(help))
 }
 
 fn nothing_to_run(cause: &str) -> Error {
     Error::new(cause).help("to begin: `cachelab new my.toml`, then `cachelab run my.toml`")
 }
 
-fn search(folder: &Path, found: &mut Vec<(PathBuf, Option<Error>)>, console: &Console) {
+fn search(folder: &Path, found: &mut Vec<Candidate>, console: &Console) {
     let is_scenario = |path: &Path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     };
@@ -93,13 +100,13 @@ fn search(folder: &Path, found: &mut Vec<(PathBuf, Option<Error>)>, console: &Co
     }) {
         match entry {
             Ok(entry) if !entry.file_type().is_file() || !is_scenario(entry.path()) => {}
-            Ok(entry) if Scenario::is_foreign(entry.path()) => {
-                console.note(&format!(
+            Ok(entry) => match ScenarioFile::read(entry.path()) {
+                Ok(file) if file.is_foreign() => console.note(&format!(
                     "skipped {}: it is TOML, but not a cachelab scenario",
                     entry.path().display()
-                ));
-            }
-            Ok(entry) => found.push((entry.into_path(), None)),
+                )),
+                file => found.push((entry.into_path(), file)),
+            },
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 match error.io_error() {
@@ -112,7 +119,7 @@ fn search(folder: &Path, found: &mut Vec<(PathBuf, Option<Error>)>, console: &Co
                     }
                     Some(cause) => found.push((
                         path.clone(),
-                        Some(Error::new(format!("cannot read it: {cause}")).in_file(&path)),
+                        Err(Error::new(format!("cannot read it: {cause}")).in_file(&path)),
                     )),
                 }
             }

@@ -10,7 +10,7 @@ use crate::wording::counted;
 
 pub fn check(selection: &Selection, console: &Console) -> Result<Status> {
     let mut status = Status::Fine;
-    for Member { path, scenario } in batch::load(selection, console)? {
+    for Member { path, scenario, .. } in batch::load(selection, console)? {
         match scenario.and_then(|scenario| scenario.size()) {
             Ok(Size { runs, requests, is_upper_bound, notes }) => {
                 let bound = if is_upper_bound { "at most " } else { "" };

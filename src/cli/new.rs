@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result, nearest};
 use crate::runner::output_name;
+use crate::scenario::skim;
 
 const STARTER: &str = include_str!("starter.toml");
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
@@ -20,10 +21,11 @@ pub fn new(file: &Path, template: Option<&str>) -> Result<String> {
         if file.extension().is_none() { file.with_extension("toml") } else { file.to_owned() };
     let folder = file.parent().unwrap_or(Path::new(""));
     let mut files = vec![(file.clone(), text.as_bytes())];
+    let (_, texts) = skim(text)?;
     for trace in SHIPPED
         .dirs()
         .flat_map(Dir::files)
-        .filter(|trace| text.contains(&*trace.path().to_string_lossy()))
+        .filter(|trace| texts.iter().any(|text| Path::new(text) == trace.path()))
     {
         let path = folder.join(trace.path());
         if fs::read(&path).ok().as_deref() != Some(trace.contents()) {
@@ -62,8 +64,7 @@ fn shipped(name: &str) -> Result<&'static str> {
         nearest(name, &names).map(|near| format!("did you mean `{near}`? ")).unwrap_or_default()
             + "The templates are:";
     for (name, text) in &templates {
-        let title = text.lines().find_map(|line| line.strip_prefix("title = ")).unwrap_or_default();
-        help += &format!("\n{name:<27} {}", title.trim_matches('"'));
+        help += &format!("\n{name:<27} {}", skim(text)?.0);
     }
     Err(Error::new(format!("no template is named `{name}`")).help(help))
 }

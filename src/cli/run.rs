@@ -104,7 +104,10 @@ impl Batch<'_> {
         }
     }
 
-    fn run_and_write(&self, Member { path, scenario }: &Member) -> Result<(Outcome, Vec<PathBuf>)> {
+    fn run_and_write(
+        &self,
+        Member { path, scenario, .. }: &Member,
+    ) -> Result<(Outcome, Vec<PathBuf>)> {
         let scenario = scenario.as_ref().map_err(Clone::clone)?;
         let [table_name, timeline_name] = table_names(path);
         if self.writes_csv {

@@ -25,7 +25,7 @@ pub use checked::Scenario;
 pub use grid::Point;
 pub use loader::Loader;
 #[cfg(feature = "cli")]
-pub use on_disk::{files_named_in, trace_config};
+pub use on_disk::{ScenarioFile, skim, trace_config};
 pub use plan::{Bound, Check, Content, TablePlan, Test};
 pub use search::Search;
 #[cfg(feature = "cli")]

@@ -6,30 +6,44 @@ use super::assignment::Assignments;
 use super::build::{TraceFiles, trace};
 use super::checked::Scenario;
 use super::document::Document;
+use super::loader::Loader;
 use super::row_settings::RowSettings;
 use super::survey::Effects;
-use super::syntax::Source;
+use super::syntax::{Node, Source};
 use crate::error::Result;
 use crate::workload::trace::TraceConfig;
 
-impl Scenario {
-    /// Whether the file is valid TOML that belongs to some other program.
-    pub(crate) fn is_foreign(path: &Path) -> bool {
-        Source::read(path)
-            .and_then(|source| Document::parse(&source))
-            .is_ok_and(|document| document.is_foreign())
+/// A file that may be a scenario. It is read once, whatever is asked of it.
+pub struct ScenarioFile {
+    document: Result<Document>,
+    /// The files that any text in it could name, however faulty it is.
+    pub named_files: Vec<PathBuf>,
+}
+
+impl ScenarioFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let source = Source::read(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let texts = Node::texts_in(&source.text).into_iter().filter(|text| text.contains('.'));
+        let named_files =
+            texts.map(|text| folder.join(text)).filter(|path| path.is_file()).collect();
+        Ok(Self { document: Document::parse(&source), named_files })
+    }
+
+    /// Whether it is valid TOML that belongs to some other program.
+    pub fn is_foreign(&self) -> bool {
+        self.document.as_ref().is_ok_and(Document::is_foreign)
+    }
+
+    pub fn check(self, loader: &Loader) -> Result<Scenario> {
+        loader.check(&self.document?)
     }
 }
 
-/// The files that any quoted text in the scenario at `path` could name, however faulty it is.
-pub fn files_named_in(path: &Path) -> Vec<PathBuf> {
-    let (Ok(source), Some(folder)) = (Source::read(path), path.parent()) else { return Vec::new() };
-    let quoted = source.text.lines().flat_map(|line| line.split(['"', '\'']).skip(1));
-    quoted
-        .filter(|text| text.contains('.'))
-        .map(|text| folder.join(text))
-        .filter(|path| path.is_file())
-        .collect()
+/// The title of a scenario, and every text in it.
+pub fn skim(text: &str) -> Result<(String, Vec<String>)> {
+    let heading = Document::parse(&Source::new(Path::new(""), text)?)?.heading()?;
+    Ok((heading.title.unwrap_or_default(), Node::texts_in(text)))
 }
 
 /// How to read a trace, given `[workload]` settings as `KEY=VALUE`.

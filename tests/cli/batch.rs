@@ -58,6 +58,21 @@ fn no_output_overwrites_a_trace() {
 }
 
 #[test]
+fn a_faulty_scenario_guards_its_trace_however_it_spells_the_path() {
+    const TRACE: &str = "key\na\n";
+    for faulty in [
+        "[workload]\npath = \"it\\u0027s.csv\"\noops",
+        "[workload]\nkind = 'trace\npath = \"it's.csv\"",
+        "oops = = 1\n[sweep]\n'workload.path' = [\n\"\"\"\nit's.csv\"\"\"]",
+    ] {
+        let folder = Folder::new();
+        folder.write("it's.csv", TRACE).write("it's.toml", WORKLOAD).write("b.toml", faulty);
+        folder.cachelab(&["run", ".", "--out", "."]).exits(2).says(&["would overwrite an input"]);
+        assert_eq!(folder.read("it's.csv"), TRACE);
+    }
+}
+
+#[test]
 fn other_toml_files_are_skipped_with_a_note() {
     let folder = Folder::new();
     folder.write("a.toml", WORKLOAD).write("Cargo.toml", "[package]\nname = 'x'\n[workspace]");
