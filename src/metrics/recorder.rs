@@ -21,7 +21,8 @@ use crate::workload::Length;
 pub struct RecorderConfig {
     pub timeline: Option<TimelineConfig>,
     pub has_sizes: bool,
-    /// The read rate, where reads arrive evenly: it gives the exact duration.
+    /// The read rate, where reads arrive evenly and mark both ends of the counted time. It gives
+    /// the duration without the clock's rounding.
     pub even_rate: Option<f64>,
 }
 

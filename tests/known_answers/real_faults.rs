@@ -92,3 +92,21 @@ fn five_capital_m_is_not_five_months() {
     let message = refusal("cache.ttl = '5M'\nworkload = { kind = 'loop', keys = 9, reads = 9 }");
     assert!(message.contains("refused.toml:1:13"), "{message}");
 }
+
+#[test]
+fn the_duration_under_even_arrivals_is_the_one_that_was_asked_for() {
+    // Reads come at 0, 50, 100 and 150 s.
+    for (stretch, seconds) in [
+        ("duration = 90", 90.0),
+        ("duration = 160, warmup = 70", 90.0),
+        ("duration = 160, warmup_reads = 1", 110.0),
+        ("reads = 4, warmup = 70", 130.0),
+        ("reads = 4, warmup_reads = 1", 150.0),
+    ] {
+        for kind in ["'loop', keys = 9, arrivals = 'even'", "'trace', path = 'a.txt'"] {
+            let text = format!("workload = {{ kind = {kind}, read_rate = 0.02, {stretch} }}");
+            let outcome = replay("a.txt", &"a\n".repeat(9), &text);
+            assert_eq!(numbers(outcome.table(), "duration_s"), [seconds], "{text}");
+        }
+    }
+}

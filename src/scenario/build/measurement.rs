@@ -36,11 +36,12 @@ pub fn run(row: &RowSettings, files: &TraceFiles, wanted: &Wanted) -> Result<Run
         (Origin::Generated(config), contents, even_rate, Some(size))
     };
     let (expected_requests, expected_end) = size.unzip();
+    let is_timed = |stretch| matches!(stretch, Some(Length::Duration(1..)));
     let traffic = Traffic {
         contents: Contents { sizes: contents.sizes || value_size.is_some(), ..contents },
         incidents,
         warmup,
-        even_rate,
+        even_rate: even_rate.filter(|_| !is_timed(length) && !is_timed(warmup)),
         window: top.timeline_every(),
         expected_end,
     };
