@@ -41,6 +41,8 @@ pub fn tabulate(
     let mut columns: Vec<Column> = Vec::new();
     for (index, planned) in plan.columns.iter().enumerate() {
         let values = match &planned.content {
+            // A layer's hits have two spellings, and the first has taken the numbers.
+            _ if let Some(twin) = plan.twin_before(index) => columns[twin].values.clone(),
             Content::Case | Content::Setting(_) | Content::Step(_) => {
                 compact(std::mem::take(&mut own_cells[index]))
             }

@@ -110,3 +110,17 @@ fn the_duration_under_even_arrivals_is_the_one_that_was_asked_for() {
         }
     }
 }
+
+#[test]
+fn a_layer_has_the_same_hits_on_the_timeline_by_either_spelling() {
+    let outcome = run("repeats = 2
+        workload = { kind = 'zipf', keys = 1000, duration = 3 }
+        timeline.every = 1
+        layer = [{ name = 'in-process', capacity = 10 }]
+        expect = [{ on = 'timeline', that = 'in_process_hits > 0 and in_process_hits_ci95 > 0' }]");
+    assert!(outcome.passed());
+    for name in ["in-process_hits", "in-process_hits_ci95"] {
+        let timeline = outcome.timeline().unwrap();
+        assert_eq!(numbers(timeline, name), numbers(timeline, &name.replace('-', "_")));
+    }
+}

@@ -54,6 +54,17 @@ impl TablePlan {
         }
     }
 
+    /// An earlier column that holds the same measurement under another name.
+    pub fn twin_before(&self, index: usize) -> Option<usize> {
+        self.columns[..index].iter().position(|other| {
+            match (&other.content, &self.columns[index].content) {
+                (Content::Metric(one), Content::Metric(other))
+                | (Content::Interval(one), Content::Interval(other)) => one == other,
+                _ => false,
+            }
+        })
+    }
+
     /// The metrics that it needs of each run.
     pub fn metrics(&self) -> impl Iterator<Item = &MetricName> {
         self.columns.iter().filter_map(|column| match &column.content {
