@@ -80,7 +80,7 @@ impl Survey {
                     let run = builder.build(settings, &Wanted::default())?;
                     effects.add(settings);
                     survey.note_features(&run);
-                    survey.note_names(settings);
+                    survey.note_names(settings)?;
                     if index == 0 { survey.count(&run, settings) } else { Ok(()) }
                 })?;
             }
@@ -94,13 +94,29 @@ impl Survey {
         self.item_names.get(&list).map_or(&[], Vec::as_slice)
     }
 
-    fn note_names(&mut self, settings: &RowSettings) {
+    fn note_names(&mut self, settings: &RowSettings) -> Result<()> {
         for &list in List::ALL {
             let Some(key) = list.rules().named_by else { continue };
-            for name in settings.items(list).filter_map(|item| Some(item.given(key)?.cell())) {
-                add_new(self.item_names.entry(list).or_default(), &name.to_string());
+            let known = self.item_names.entry(list).or_default();
+            for item in settings.items(list) {
+                let Some(name) = item.given(key).map(|name| name.cell().to_string()) else {
+                    continue;
+                };
+                let identifier = as_identifier(&name);
+                match known.iter().find(|other| as_identifier(other) == identifier) {
+                    None => known.push(name),
+                    Some(other) if *other == name => {}
+                    Some(other) => {
+                        let (list, column) = (list.name(), format!("{identifier}_hits"));
+                        let message = format!(
+                            "the {list}s `{other}` and `{name}` would both be the column `{column}`"
+                        );
+                        return Err(item.error(key, message).help("rename one of them"));
+                    }
+                }
             }
         }
+        Ok(())
     }
 
     fn count(&mut self, run: &Run, settings: &RowSettings) -> Result<()> {
@@ -151,6 +167,11 @@ impl Survey {
         }
         self.has_repeats |= *repeats > 1;
     }
+}
+
+/// How an expression spells a name. It would read the hyphen of `in-process` as a minus.
+pub fn as_identifier(name: &str) -> String {
+    name.replace(['-', ' '], "_")
 }
 
 fn add_new<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) {

@@ -124,3 +124,19 @@ fn a_layer_has_the_same_hits_on_the_timeline_by_either_spelling() {
         assert_eq!(numbers(timeline, name), numbers(timeline, &name.replace('-', "_")));
     }
 }
+
+#[test]
+fn layers_whose_columns_would_share_a_name_are_refused() {
+    for layers in [
+        "layer = [{ name = 'a-b' }, { name = 'a_b' }]",
+        "layer = [{ name = 'a b' }, { name = 'a-b' }]",
+        "case = [{ name = 'x', layer = [{ name = 'a-b' }] }, { name = 'y', layer = [{ name = 'a_b' }] }]",
+    ] {
+        let error =
+            refusal(&format!("workload = {{ kind = 'loop', keys = 9, reads = 9 }}\n{layers}"));
+        assert!(
+            error.contains("both be the column `a_b_hits`") && error.contains("toml:2:"),
+            "{error}"
+        );
+    }
+}

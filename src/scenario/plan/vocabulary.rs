@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::metrics::{METRICS, MetricGroup, MetricName};
 use crate::scenario::grid::Grid;
 use crate::scenario::settings::{Formula, Key, List};
-use crate::scenario::survey::Survey;
+use crate::scenario::survey::{Survey, as_identifier};
 use crate::scenario::syntax::Span;
 use crate::scenario::target::{ItemName, Target};
 use crate::table::{Role, StepColumn, Unit};
@@ -124,13 +124,12 @@ impl Vocabulary<'_> {
                 content,
             ));
         }
-        // An expression would read the hyphen of `in-process_hits` as a minus.
         let typed = name.strip_suffix("_hits")?;
         let layer = self
             .survey
             .item_names(List::Layers)
             .iter()
-            .find(|layer| *layer == typed || layer.replace(['-', ' '], "_") == typed)?;
+            .find(|layer| *layer == typed || as_identifier(layer) == typed)?;
         let content = Content::Metric(MetricName::LayerHits(layer.clone()));
         Some(planned(
             name,
