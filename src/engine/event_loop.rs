@@ -83,13 +83,16 @@ impl<P: Policy, S: Scope> Play for Engine<P, S> {
 
     fn usage(&self) -> Usage {
         let World { context, layers, buffer, store, .. } = &self.world;
-        let unfinished = self.client.unfinished() + buffer.flushes_under_way() + buffer.len();
+        // Each buffered key may have one flush under way, however well the store keeps up.
+        let in_step = buffer.flushes_under_way().min(buffer.len());
+        let unfinished = self.client.unfinished() + buffer.flushes_under_way() - in_step;
         Usage {
             has_values: S::VALUES,
             keys: self.keys_held() as u64,
+            buffered_keys: buffer.len() as u64,
             instances: layers.instances_used() as u64,
             unfinished_requests: unfinished as u64,
-            scheduled_tasks: context.agenda().len() as u64,
+            scheduled_tasks: context.agenda().len().saturating_sub(in_step) as u64,
             backlog: store.backlog(),
             period_bytes: context.recorder().bytes() as u64,
         }

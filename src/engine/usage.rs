@@ -14,6 +14,8 @@ pub struct Usage {
     pub has_values: bool,
     /// In all caches, ghosts and history included.
     pub keys: u64,
+    /// Written behind, and not yet in the store.
+    pub buffered_keys: u64,
     /// Of layers.
     pub instances: u64,
     pub unfinished_requests: u64,
@@ -49,10 +51,13 @@ impl Usage {
     pub fn bytes(&self) -> u64 {
         const PER_RUN: u64 = 10_000;
         const PER_REQUEST: u64 = 120;
+        /// With what its flush will take.
+        const PER_BUFFERED_KEY: u64 = 300;
         const PER_JOB: u64 = 12;
         let per_key = if self.has_values { 130 } else { 50 };
         PER_RUN
             + self.keys * per_key
+            + self.buffered_keys * PER_BUFFERED_KEY
             + self.instances * size_of::<Instance>() as u64
             + (self.unfinished_requests + self.scheduled_tasks / 2) * PER_REQUEST
             + self.backlog * PER_JOB
@@ -67,14 +72,19 @@ impl Usage {
     }
 
     pub fn check_memory(&self, headroom: &mut Headroom) -> Result<()> {
-        if self.keys <= limits::ENTRIES && headroom.allows(self.bytes()) {
+        let keys = self.keys + self.buffered_keys;
+        if keys <= limits::ENTRIES && headroom.allows(self.bytes()) {
             return Ok(());
         }
-        let keys = counted(self.keys, "key");
+        let keys = counted(keys, "key");
         let backlog = grouped(self.backlog.max(self.unfinished_requests));
         let message =
             format!("memory ran out, with {keys} in the caches and a backlog of {backlog}");
-        let help = "set a capacity or `store.queue`, use fewer instances, or shorten the run";
+        let help = if self.buffered_keys > self.keys {
+            "most of them wait for their flush: shorten `strategy.flush_interval`"
+        } else {
+            "set a capacity or `store.queue`, use fewer instances, or shorten the run"
+        };
         Err(Error::new(message).help(help))
     }
 }

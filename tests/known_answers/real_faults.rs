@@ -140,3 +140,19 @@ fn layers_whose_columns_would_share_a_name_are_refused() {
         );
     }
 }
+
+#[test]
+#[ignore = "takes over a gigabyte"]
+fn millions_of_dirty_keys_are_no_overload() {
+    for latency in [0, 1] {
+        let outcome = run(&format!(
+            "workload = {{ kind = 'uniform', keys = 1e12, duration = 45, read_rate = 0, write_rate = 1e5 }}
+             cache.capacity = 10
+             store.write_latency = {latency}
+             strategy = {{ write = 'write-behind', flush_interval = 43 }}"
+        ));
+        let (writes, flushed) =
+            (numbers(outcome.table(), "writes"), numbers(outcome.table(), "store_writes"));
+        assert!(writes[0] > 4.4e6 && writes[0] - flushed[0] < 100.0, "{writes:?} {flushed:?}");
+    }
+}
