@@ -35,7 +35,7 @@ impl Spread {
             Self::Fixed(value) => value,
             Self::Exponential { mean } => mean * Distribution::<f64>::sample(&Exp1, rng),
             Self::LogNormal { median, sigma } => {
-                median * (sigma * Distribution::<f64>::sample(&StandardNormal, rng)).exp()
+                median * libm::exp(sigma * Distribution::<f64>::sample(&StandardNormal, rng))
             }
         }
     }

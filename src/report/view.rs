@@ -76,9 +76,9 @@ pub fn decimals(column: &Column, rows: usize) -> usize {
         _ if sizes().all(|size| size.fract() == 0.0) => return 0,
         Unit::Count | Unit::Bytes => return usize::from(largest < 1000.0),
         _ if matches!(column.role, Role::Step(_) | Role::Window) => {
-            let exact = |&decimals: &i32| {
+            let exact = |&decimals: &u32| {
                 sizes()
-                    .map(|size| size * 10f64.powi(decimals))
+                    .map(|size| size * f64::from(10u32.pow(decimals)))
                     .all(|x| (x - x.round()).abs() < 1e-4)
             };
             return (1..6).find(exact).unwrap_or(6) as usize;

@@ -126,7 +126,7 @@ mod tests {
             decimals in 2..24,
             sign in prop_oneof![Just(1.0), Just(-1.0)],
         ) {
-            let number = sign * digits as f64 / 10f64.powi(decimals);
+            let number = sign * digits as f64 / libm::pow(10.0, f64::from(decimals));
             let mut slow = String::new();
             write_rounded(&mut slow, number);
             prop_assert_eq!(Cell::Number(number).to_string(), slow);

@@ -1,6 +1,8 @@
 //! Results that are known from outside the simulator: formulas, textbooks, and faults that real
 //! caches have had.
 
+#![allow(clippy::disallowed_methods, reason = "a formula's last digit does not matter here")]
+
 mod distributions;
 mod formulas;
 mod policies;

@@ -1,6 +1,6 @@
 use super::*;
 use crate::design::IncidentKind;
-use crate::report::fixtures::{HEADLINE, numbers, outcome, sweep, texts};
+use crate::report::fixtures::{HEADLINE, numbers, outcome, sweep};
 
 /// Every combination of two swept settings, the first slowest.
 fn grid(first: u32, second: u32) -> Table {

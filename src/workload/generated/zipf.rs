@@ -106,7 +106,8 @@ mod tests {
             assert!(key < keys);
             drawn[(key + 1).ilog10() as usize] += 1.0;
         }
-        (1..=keys).for_each(|rank| weights[rank.ilog10() as usize] += (rank as f64).powf(-skew));
+        (1..=keys)
+            .for_each(|rank| weights[rank.ilog10() as usize] += libm::pow(rank as f64, -skew));
         for (drawn, weight) in drawn.iter().zip(weights) {
             let expected = DRAWS as f64 * weight / weights.iter().sum::<f64>();
             assert!(
