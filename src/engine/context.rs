@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::events::{Cause, Event, Journal, Listener};
 use crate::metrics::Recorder;
 use crate::time::{LONGEST, LONGEST_YEARS, Nanos};
+use crate::workload::Request;
 
 /// Work in flight may outlast the longest run, but not until the clock overflows.
 const LATEST: Nanos = 4 * LONGEST;
@@ -53,10 +54,10 @@ impl<S: Scope> Context<S> {
         self.agenda.push_timeout(self.now + delay, attempt, is_awaited);
     }
 
-    /// The cause of what the request with this number, which arrives now, brings about.
+    /// The cause of what a request that arrives now brings about.
     #[inline(always)]
-    pub fn cause(&self, number: u32) -> Cause {
-        Cause { period: self.recorder.period(), number }
+    pub fn cause(&self, request: &Request, number: u32) -> Cause {
+        Cause { period: self.recorder.period(), class: request.class, number }
     }
 
     /// The cause of what happens now of its own accord.

@@ -141,7 +141,8 @@ impl<P: Policy, S: Scope> Engine<P, S> {
                 client.writes.write(&request(key, Op::Write), number, text, must_fail, world);
             }
             Action::Invalidate { key } => {
-                client.writes.invalidate(key, world.context.cause(number), must_fail, world);
+                let cause = world.context.cause(&request(key, Op::Delete), number);
+                client.writes.invalidate(key, cause, must_fail, world);
             }
             Action::Advance => {}
         }

@@ -118,7 +118,7 @@ impl Dice {
             // Early reads keep a warm-up in reads clear of the incidents.
             let op = if index < 10 && index % 2 == 0 { Op::Read } else { self.pick(ops) };
             let (key, size) = (self.0.random_range(0..6), self.0.random_range(1..6));
-            Request { time, key, size, op, ttl: 0 }
+            Request { time, key, size, op, ..Request::default() }
         };
         (0..120).map(request).collect()
     }

@@ -2,6 +2,7 @@
 
 use crate::cache::{Absence, Activity};
 use crate::time::Nanos;
+use crate::workload::Class;
 
 pub trait Listener {
     fn hear(&mut self, now: Nanos, cause: Cause, event: Event);
@@ -12,6 +13,7 @@ pub trait Listener {
 pub struct Cause {
     /// The one in which it arrived.
     pub period: Period,
+    pub class: Class,
     /// Its place among the requests. It wraps.
     pub number: u32,
 }
@@ -20,7 +22,7 @@ impl Cause {
     /// For what no one request brings about, such as a flush or a restart.
     #[inline(always)]
     pub fn background(period: Period) -> Self {
-        Self { period, number: u32::MAX }
+        Self { period, class: Class::default(), number: u32::MAX }
     }
 }
 

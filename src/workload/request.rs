@@ -22,7 +22,12 @@ pub struct Request {
     /// The value's size in bytes, or 0 where it is unknown.
     pub size: u32,
     pub op: Op,
+    pub class: Class,
 }
+
+/// Numbers a kind of traffic. So far a workload has only one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Class(u16);
 
 /// What a workload's requests can carry, known before it runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

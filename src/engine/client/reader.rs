@@ -24,7 +24,12 @@ impl Reader {
         world: &World<P, S>,
     ) -> Self {
         let Moment { time: arrived, writes: writes_before } = world.moment();
-        Self { arrived, writes_before, cause: world.context.cause(number), size: request.size }
+        Self {
+            arrived,
+            writes_before,
+            cause: world.context.cause(request, number),
+            size: request.size,
+        }
     }
 
     /// Gives the read its value, and fills the layers that it passed if `may_fill`.

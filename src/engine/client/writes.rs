@@ -69,7 +69,7 @@ impl WritePath {
         must_fail: bool,
         world: &mut World<P, S>,
     ) {
-        let cause = world.context.cause(number);
+        let cause = world.context.cause(request, number);
         let write = Write { request: *request, cause, text, must_fail };
         world.context.emit(cause, Event::WriteArrived);
         if S::FULL

@@ -89,7 +89,7 @@ impl FormatReader for AccessLog {
                     self.without_size += u64::from(size == 0 && op != Op::Delete);
                     let key = xxh3_64(path);
                     let size = sizes.size(key, (size > 0).then_some(size));
-                    batch.push(Request { time, key, ttl: 0, size, op });
+                    batch.push(Request { time, key, size, op, ..Request::default() });
                 }
             }
             Ok(())

@@ -22,7 +22,14 @@ fn numbered(header: bool, key: usize, time: Option<usize>) -> TraceConfig {
 #[track_caller]
 fn assert_clean(bytes: impl AsRef<[u8]>) -> String {
     let replayed = replay(&csv(), bytes);
-    let request = |time, op, text, size, ttl| Request { time, key: key(text), ttl, size, op };
+    let request = |time, op, text, size, ttl| Request {
+        time,
+        key: key(text),
+        ttl,
+        size,
+        op,
+        ..Request::default()
+    };
     let expected = [
         request(0, Op::Read, "7", 100, 0),
         request(625 * MILLISECOND, Op::Write, "çay", 2000, 60 * SECOND),

@@ -104,7 +104,7 @@ impl Keyspace {
         let known = self.known.entry(key);
         let is_alive = known.is_alive(self.now);
         let ttl = if known.is_shown && !is_alive { FLEETING } else { known.ttl };
-        let request = Request { time: self.now, key, ttl, size: known.size, op: Op::Read };
+        let request = Request { time: self.now, key, ttl, size: known.size, ..Request::default() };
         let previous = if known.awaits_refill { known.ticket } else { Ticket::default() };
         let ticket =
             self.held.push(HeldRequest { request, previous, is_unexplained: !known.is_shown });
@@ -160,7 +160,8 @@ impl Keyspace {
             return Fate::Refill;
         }
         let ttl = if known.expiry == NEVER { 0 } else { known.expiry - now };
-        let request = Request { time: now, key, ttl, size: known.size, op: Op::Write };
+        let request =
+            Request { time: now, key, ttl, size: known.size, op: Op::Write, ..Request::default() };
         known.ticket = write(&mut self.held, request);
         Fate::Request
     }
