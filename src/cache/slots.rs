@@ -39,7 +39,7 @@ impl Queue {
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct Node {
+pub struct SlotNode {
     pub key: u64,
     pub older: Slot,
     pub newer: Slot,
@@ -55,7 +55,7 @@ pub struct Node {
 }
 
 pub struct Slots {
-    nodes: Vec<Node>,
+    nodes: Vec<SlotNode>,
     index: Index,
     weights: [u64; QUEUES],
     /// Following links costs a memory miss for each. These let an eviction see further ahead.
@@ -67,7 +67,7 @@ pub struct Slots {
 impl Default for Slots {
     fn default() -> Self {
         let anchor =
-            |slot| Node { older: slot, newer: slot, queue: Queue::Free, ..Node::default() };
+            |slot| SlotNode { older: slot, newer: slot, queue: Queue::Free, ..SlotNode::default() };
         Self {
             nodes: (0..QUEUES as Slot).map(anchor).collect(),
             index: Index::with_room(0),
@@ -136,7 +136,7 @@ impl Slots {
 
     #[inline(always)]
     fn unindex(&mut self, slot: Slot) {
-        let Node { key, lane, .. } = self[slot];
+        let SlotNode { key, lane, .. } = self[slot];
         self.index.remove(key, slot, lane);
     }
 
@@ -168,7 +168,7 @@ impl Slots {
                 }
             }
         }
-        self.nodes.push(Node { queue: Queue::Free, ..Node::default() });
+        self.nodes.push(SlotNode { queue: Queue::Free, ..SlotNode::default() });
         self.nodes.len() as Slot - 1
     }
 
@@ -208,7 +208,7 @@ impl Slots {
 
     #[inline(always)]
     pub fn unlink(&mut self, slot: Slot) {
-        let Node { queue, weight, .. } = self[slot];
+        let SlotNode { queue, weight, .. } = self[slot];
         self.weights[queue as usize] -= u64::from(weight);
         cut(&mut self.nodes, slot);
     }
@@ -276,14 +276,14 @@ impl Slots {
 }
 
 #[inline(always)]
-fn cut(nodes: &mut [Node], slot: Slot) {
-    let Node { older, newer, .. } = nodes[slot as usize];
+fn cut(nodes: &mut [SlotNode], slot: Slot) {
+    let SlotNode { older, newer, .. } = nodes[slot as usize];
     nodes[older as usize].newer = newer;
     nodes[newer as usize].older = older;
 }
 
 #[inline(always)]
-fn link(nodes: &mut [Node], older: Slot, slot: Slot, newer: Slot) {
+fn link(nodes: &mut [SlotNode], older: Slot, slot: Slot, newer: Slot) {
     let node = &mut nodes[slot as usize];
     (node.older, node.newer) = (older, newer);
     nodes[older as usize].newer = slot;
@@ -291,17 +291,17 @@ fn link(nodes: &mut [Node], older: Slot, slot: Slot, newer: Slot) {
 }
 
 impl ops::Index<Slot> for Slots {
-    type Output = Node;
+    type Output = SlotNode;
 
     #[inline(always)]
-    fn index(&self, slot: Slot) -> &Node {
+    fn index(&self, slot: Slot) -> &SlotNode {
         &self.nodes[slot as usize]
     }
 }
 
 impl ops::IndexMut<Slot> for Slots {
     #[inline(always)]
-    fn index_mut(&mut self, slot: Slot) -> &mut Node {
+    fn index_mut(&mut self, slot: Slot) -> &mut SlotNode {
         &mut self.nodes[slot as usize]
     }
 }

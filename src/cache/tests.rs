@@ -13,7 +13,7 @@ use crate::scenario::variants;
 type AnyCache = Cache<AnyPolicy, Full>;
 
 #[derive(Clone, Copy, Debug)]
-enum Action {
+enum Operation {
     Read,
     Store { size: u32 },
     Delete,
@@ -21,13 +21,13 @@ enum Action {
     Restart,
 }
 
-fn actions(keys: u64) -> impl Strategy<Value = Vec<(u64, Action)>> {
+fn actions(keys: u64) -> impl Strategy<Value = Vec<(u64, Operation)>> {
     let action = prop_oneof![
-        40 => Just(Action::Read),
-        45 => (0..14u32).prop_map(|size| Action::Store { size }),
-        8 => Just(Action::Delete),
-        6 => (0..4u64).prop_map(|seconds| Action::Wait(seconds * crate::time::SECOND)),
-        1 => Just(Action::Restart),
+        40 => Just(Operation::Read),
+        45 => (0..14u32).prop_map(|size| Operation::Store { size }),
+        8 => Just(Operation::Delete),
+        6 => (0..4u64).prop_map(|seconds| Operation::Wait(seconds * crate::time::SECOND)),
+        1 => Just(Operation::Restart),
     ];
     prop::collection::vec((0..keys, action), 0..400)
 }
@@ -97,11 +97,11 @@ proptest! {
         let mut now = 0;
         for ((key, action), text) in actions.into_iter().zip(0..) {
             match action {
-                Action::Read => {
+                Operation::Read => {
                     let found = cache.find(key, now).map(|slot| cache.read(slot, now).text);
                     prop_assert_eq!(found, held.get(&key).map(|entry| entry.0));
                 }
-                Action::Store { size } => {
+                Operation::Store { size } => {
                     let weight = if by_bytes { u64::from(size.max(1)) } else { 1 };
                     let expires = if let Ttl::Fixed(ttl) = config.ttl { now + ttl } else { NEVER };
                     let was_held = held.remove(&key).is_some();
@@ -116,13 +116,13 @@ proptest! {
                     let evictions = before - held.len() + usize::from(was_held && !fits);
                     prop_assert_eq!(cache.take_activity().evictions, evictions as u64);
                 }
-                Action::Delete => prop_assert_eq!(cache.delete(key, now), held.remove(&key).is_some()),
-                Action::Wait(time) => {
+                Operation::Delete => prop_assert_eq!(cache.delete(key, now), held.remove(&key).is_some()),
+                Operation::Wait(time) => {
                     now += time;
                     cache.expire(now);
                     held.retain(|_, entry| entry.2 > now);
                 }
-                Action::Restart => {
+                Operation::Restart => {
                     cache.clear(now);
                     held.clear();
                 }
@@ -138,7 +138,7 @@ proptest! {
         let mut cache = AnyCache::new(config, Seed::default(), 0, None);
         let mut uses: HashMap<u64, (u64, usize)> = HashMap::new();
         for (order, (key, action)) in actions.into_iter().enumerate() {
-            if let Action::Delete = action {
+            if let Operation::Delete = action {
                 prop_assert_eq!(cache.delete(key, 0), uses.remove(&key).is_some());
                 continue;
             }

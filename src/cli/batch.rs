@@ -16,7 +16,7 @@ use crate::workload::trace::Format;
 
 const DEFAULT_FOLDER: &str = "scenarios";
 
-type Candidate = (PathBuf, Result<ScenarioFile>);
+type FoundFile = (PathBuf, Result<ScenarioFile>);
 
 pub struct Member {
     pub path: PathBuf,
@@ -56,7 +56,7 @@ pub fn load(selection: &Selection, console: &Console) -> Result<Vec<Member>> {
     }
 
     let loader = selection.set.iter().fold(Loader::new(), Loader::set);
-    let load = |(path, file): Candidate| Member {
+    let load = |(path, file): FoundFile| Member {
         path,
         named_files: file.iter().flat_map(|file| file.named_files.clone()).collect(),
         scenario: file.and_then(|file| file.check(&loader)),
@@ -90,7 +90,7 @@ fn nothing_to_run(cause: &str) -> Error {
     Error::new(cause).help("to begin: `cachelab new my.toml`, then `cachelab run my.toml`")
 }
 
-fn search(folder: &Path, found: &mut Vec<Candidate>, console: &Console) {
+fn search(folder: &Path, found: &mut Vec<FoundFile>, console: &Console) {
     let is_scenario = |path: &Path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     };

@@ -19,16 +19,16 @@ pub struct Cluster<P, S> {
 /// What a read finds.
 pub enum Look {
     Failed,
-    Usable(Value, Life),
+    Usable(Value, Expiry),
     /// There is an entry, but only for when the store fails.
     Expired,
     Nothing,
 }
 
-/// How long an entry has to live.
+/// When an entry expires.
 #[derive(Clone, Copy)]
-pub struct Life {
-    pub expires: Nanos,
+pub struct Expiry {
+    pub time: Nanos,
     slot: Slot,
 }
 
@@ -79,7 +79,7 @@ impl<P: Policy, S: Scope> Cluster<P, S> {
         if S::FULL && now >= expires.saturating_add(grace) {
             return Look::Expired;
         }
-        Look::Usable(self.cache.read(slot, now), Life { expires, slot })
+        Look::Usable(self.cache.read(slot, now), Expiry { time: expires, slot })
     }
 
     /// Why `key` has no entry, if the cache keeps its history.
@@ -89,8 +89,8 @@ impl<P: Policy, S: Scope> Cluster<P, S> {
     }
 
     /// How long the load took that filled the entry just looked at.
-    pub fn load_time(&self, life: Life) -> Nanos {
-        self.cache.load_time(life.slot)
+    pub fn load_time(&self, expiry: Expiry) -> Nanos {
+        self.cache.load_time(expiry.slot)
     }
 
     /// The key's value, if it expired less than `grace` ago or not at all. This is no use of it.

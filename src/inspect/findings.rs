@@ -7,7 +7,7 @@ use super::zipf_fit::{self, ZipfFit};
 use crate::error::Result;
 use crate::table::round_to_digits;
 use crate::time::{Nanos, to_seconds};
-use crate::workload::Source;
+use crate::workload::RequestSource;
 use crate::workload::trace::Replay;
 
 const BATCH: usize = 4096;

@@ -13,7 +13,7 @@ mod zipf_fit;
 
 use crate::error::Result;
 use crate::table::Table;
-use crate::workload::Source;
+use crate::workload::RequestSource;
 use crate::workload::trace::{Replay, TraceConfig};
 use findings::Findings;
 

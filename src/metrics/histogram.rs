@@ -6,21 +6,21 @@
 use crate::collections::KeyMap;
 use crate::time::Nanos;
 
-/// Each doubling of the value is split into 2 to this power buckets.
+/// Each doubling of the value is split into 2 to this power bins.
 const PRECISION_BITS: u32 = 8;
 
 const MOST_SPARSE: usize = 1000;
 
 #[derive(Clone, Default)]
 pub struct Histogram {
-    sparse: KeyMap<Bucket>,
-    /// By number. It takes over once there are enough buckets to pay for it.
-    dense: Vec<Bucket>,
+    sparse: KeyMap<Bin>,
+    /// By number. It takes over once there are enough bins to pay for it.
+    dense: Vec<Bin>,
     sum: u128,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Bucket {
+struct Bin {
     count: u64,
     largest: Nanos,
 }
@@ -29,41 +29,41 @@ impl Histogram {
     #[inline(always)]
     pub fn record(&mut self, value: Nanos) {
         self.sum += u128::from(value);
-        self.add(Bucket { count: 1, largest: value });
+        self.add(Bin { count: 1, largest: value });
     }
 
     #[inline(always)]
-    fn add(&mut self, added: Bucket) {
+    fn add(&mut self, added: Bin) {
         let dropped_bits = (added.largest | 1).ilog2().saturating_sub(PRECISION_BITS);
         let number = (u64::from(dropped_bits) << PRECISION_BITS) + (added.largest >> dropped_bits);
-        let bucket = match number as usize {
+        let bin = match number as usize {
             index if index < self.dense.len() => &mut self.dense[index],
-            _ => self.rare_bucket(number),
+            _ => self.rare_bin(number),
         };
-        bucket.count += added.count;
-        bucket.largest = bucket.largest.max(added.largest);
+        bin.count += added.count;
+        bin.largest = bin.largest.max(added.largest);
     }
 
     #[inline(never)]
-    fn rare_bucket(&mut self, number: u64) -> &mut Bucket {
+    fn rare_bin(&mut self, number: u64) -> &mut Bin {
         if self.dense.is_empty() && self.sparse.len() < MOST_SPARSE {
             return self.sparse.entry(number).or_default();
         }
         let highest = self.sparse.keys().fold(number, |highest, &other| highest.max(other));
-        self.dense.resize(highest as usize + 1, Bucket::default());
+        self.dense.resize(highest as usize + 1, Bin::default());
         std::mem::take(&mut self.sparse)
             .into_iter()
-            .for_each(|(at, bucket)| self.dense[at as usize] = bucket);
+            .for_each(|(at, bin)| self.dense[at as usize] = bin);
         &mut self.dense[number as usize]
     }
 
-    fn buckets(&self) -> impl Iterator<Item = Bucket> {
-        self.sparse.values().chain(&self.dense).filter(|bucket| bucket.count > 0).copied()
+    fn bins(&self) -> impl Iterator<Item = Bin> {
+        self.sparse.values().chain(&self.dense).filter(|bin| bin.count > 0).copied()
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.sum += other.sum;
-        other.buckets().for_each(|bucket| self.add(bucket));
+        other.bins().for_each(|bin| self.add(bin));
     }
 
     pub fn sum(&self) -> f64 {
@@ -73,13 +73,13 @@ impl Histogram {
     /// The value that `percent` of `population` values do not exceed. Those of them that were not
     /// recorded are zeros.
     pub fn percentile(&self, percent: u64, population: u64) -> Nanos {
-        let mut buckets: Vec<Bucket> = self.buckets().collect();
-        buckets.sort_unstable_by_key(|bucket| bucket.largest);
+        let mut bins: Vec<Bin> = self.bins().collect();
+        bins.sort_unstable_by_key(|bin| bin.largest);
         let mut above = population - (population * percent).div_ceil(100);
-        for bucket in buckets.iter().rev() {
-            match above.checked_sub(bucket.count) {
+        for bin in bins.iter().rev() {
+            match above.checked_sub(bin.count) {
                 Some(rest) => above = rest,
-                None => return bucket.largest,
+                None => return bin.largest,
             }
         }
         0

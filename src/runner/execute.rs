@@ -11,7 +11,7 @@ use crate::engine::{self, Measured, Simulation, Usage};
 use crate::error::{Error, Result};
 use crate::scenario::{Requests, Run};
 use crate::workload::trace::is_unpacked_aside;
-use crate::workload::{Origin, Request, Source, Workload, next_reads};
+use crate::workload::{Origin, Request, RequestSource, Workload, next_reads};
 
 /// Requests in a block. One run on one thread takes blocks that stay in the processor's cache.
 const SOLO_BLOCK: usize = 1 << 11;
@@ -148,7 +148,7 @@ impl<'a> SharedWorkload<'a> {
     /// Feeds all but the last block, which it leaves in `block`. Returns the progress it reported.
     fn stream(
         &self,
-        source: &mut dyn Source,
+        source: &mut dyn RequestSource,
         block: &mut Vec<Request>,
         started: &mut Vec<Started>,
     ) -> Result<f64> {
@@ -203,7 +203,7 @@ impl<'a> SharedWorkload<'a> {
 /// Another core has read these lines before, so a write to each must first win it back. One bulk
 /// copy does that far faster than a parser's many small writes.
 fn fill_for_others(
-    source: &mut dyn Source,
+    source: &mut dyn RequestSource,
     block: &mut Vec<Request>,
     wanted: usize,
 ) -> Result<bool> {

@@ -7,7 +7,7 @@ use super::document::Document;
 use super::row_settings::RowSettings;
 use super::search::Search;
 use super::settings::{self, CaseSection, Formula, Raw, Section};
-use super::sweep::{self, Axis, check_runs};
+use super::sweep::{self, SweepAxis, check_runs};
 use super::syntax::{Data, Node, Span};
 use super::target::Target;
 use super::vars::Vars;
@@ -19,7 +19,7 @@ pub struct Grid {
     file: Assignments,
     pub cases: Vec<Case>,
     case_numbers: HashMap<String, usize>,
-    pub axes: Vec<Axis>,
+    pub axes: Vec<SweepAxis>,
     pub overrides: Vec<Override>,
     pub search: Option<Search>,
     /// What the overrides did that the user might not expect.
@@ -167,7 +167,7 @@ impl Grid {
     /// The row's point on each axis.
     fn sweep_point(&self, row: usize) -> Vec<&Assignments> {
         let mut rest = row / self.cases_per_point();
-        let next = |axis: &'_ Axis| {
+        let next = |axis: &'_ SweepAxis| {
             let index = rest % axis.points.len();
             rest /= axis.points.len();
             index

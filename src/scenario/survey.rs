@@ -14,7 +14,7 @@ use crate::limits;
 use crate::metrics::MetricGroup;
 use crate::table::Shading;
 use crate::time::to_seconds;
-use crate::wording::grouped;
+use crate::wording::{grouped, word};
 use crate::workload::{Length, Origin, Workload};
 
 /// What the rows have between them.
@@ -159,7 +159,9 @@ impl Survey {
         for (incident, start, end) in warmup.into_iter().chain(incidents) {
             let seconds = to_seconds(start)..to_seconds(end);
             if self.incidents.len() < limits::INCIDENTS {
-                add_new(&mut self.incidents, &Shading { incident, seconds });
+                let (label, is_warmup) =
+                    (incident.map_or("warm-up".into(), word), incident.is_none());
+                add_new(&mut self.incidents, &Shading { label, is_warmup, seconds });
             }
         }
         if let Requests::Workload(Workload { origin: Origin::Trace(trace), .. }) = requests {

@@ -19,17 +19,17 @@ struct SweptRange {
     to: Option<Placed<Scalar>>,
     step: Option<Placed<Scalar>>,
     points: Option<Placed<Scalar>>,
-    scale: Option<Spacing>,
+    scale: Option<RangeScale>,
 }
 
 #[derive(PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Spacing {
+enum RangeScale {
     Linear,
     Log,
 }
 
-pub struct Axis {
+pub struct SweepAxis {
     pub target: Target,
     pub span: Span,
     /// A point such as `{ median, p99 }` sets several things.
@@ -41,7 +41,7 @@ pub fn read(
     node: &Node,
     file: &Assignments,
     vars: &dyn Fn(&Raw) -> Result<f64>,
-) -> Result<Vec<Axis>> {
+) -> Result<Vec<SweepAxis>> {
     let mut reader = AxisReader { axes: Vec::new(), file, vars, runs: 1 };
     reader.add_fields("", node.table()?)?;
     reader.axes.sort_by_key(|axis| axis.span.range.start);
@@ -49,7 +49,7 @@ pub fn read(
 }
 
 struct AxisReader<'a> {
-    axes: Vec<Axis>,
+    axes: Vec<SweepAxis>,
     file: &'a Assignments,
     vars: &'a dyn Fn(&Raw) -> Result<f64>,
     runs: usize,
@@ -104,7 +104,7 @@ impl AxisReader<'_> {
         };
         self.runs = self.runs.saturating_mul(points.len());
         check_runs(self.runs as f64, span)?;
-        self.axes.push(Axis { target, span: span.clone(), points });
+        self.axes.push(SweepAxis { target, span: span.clone(), points });
         Ok(())
     }
 
@@ -114,7 +114,7 @@ impl AxisReader<'_> {
             [from, to, step, points].map(|part| part.map(|part| part.node(&node.span.source)));
         let number =
             |node: &Node, numeric| (self.vars)(&Numeric { word: None, ..numeric }.parse(node)?);
-        let is_log = scale == Some(Spacing::Log);
+        let is_log = scale == Some(RangeScale::Log);
         let shape = || {
             node.expected("`{ from, to, step }` or `{ from, to, points }`, the latter with an optional `scale = \"log\"`")
         };

@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::sheet::Table;
 use super::steps::StepSummary;
-use crate::design::IncidentKind;
 use crate::error::Position;
 
 /// The results of one scenario. With serde, it can be written as JSON or in any other format.
@@ -112,7 +111,7 @@ pub struct ChartRequest {
 /// A stretch of time to mark in a timeline's chart. It is empty for an instant restart.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shading {
-    /// `None` for the warm-up.
-    pub incident: Option<IncidentKind>,
+    pub label: String,
+    pub is_warmup: bool,
     pub seconds: Range<f64>,
 }

@@ -2,7 +2,7 @@
 
 use super::generated::{Generated, GeneratedConfig, Popularity};
 use super::length::Length;
-use super::request::{Request, Source};
+use super::request::{Request, RequestSource};
 use super::shaped::Shaped;
 use super::trace::{Replay, TraceConfig};
 use crate::error::Result;
@@ -26,9 +26,9 @@ pub enum Origin {
 }
 
 impl Workload {
-    pub fn open(&self) -> Result<Box<dyn Source>> {
+    pub fn open(&self) -> Result<Box<dyn RequestSource>> {
         let mut value_size = self.value_size;
-        let source: Box<dyn Source> = match &self.origin {
+        let source: Box<dyn RequestSource> = match &self.origin {
             Origin::Generated(config) => Box::new(Generated::new(config, self.seed)),
             Origin::Trace(config) => {
                 let replay = Replay::open(config)?;

@@ -15,4 +15,4 @@ pub use config::{Origin, Workload};
 pub use future::next_reads;
 pub use generated::{Arrivals, GeneratedConfig, Popularity, Spike};
 pub use length::Length;
-pub use request::{Class, Contents, Op, Request, Source};
+pub use request::{Class, Contents, Op, Request, RequestSource};

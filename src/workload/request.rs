@@ -39,7 +39,7 @@ pub struct Contents {
 }
 
 /// A stream of requests.
-pub trait Source: Send {
+pub trait RequestSource: Send {
     /// Appends the next requests, about `wanted` of them. Returns whether more may follow.
     fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool>;
 

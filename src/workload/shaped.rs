@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 
 use super::length::Length;
-use super::request::{Request, Source};
+use super::request::{Request, RequestSource};
 use crate::error::Result;
 use crate::random::{Pcg, Seed, Spread, Stream};
 use crate::time::Nanos;
@@ -13,7 +13,7 @@ const FIRST_PIECE: usize = 64;
 const LARGEST_PIECE: usize = 2048;
 
 pub struct Shaped {
-    source: Box<dyn Source>,
+    source: Box<dyn RequestSource>,
     length: Option<Length>,
     left: Option<Length>,
     value_size: Option<Spread>,
@@ -27,7 +27,7 @@ pub struct Shaped {
 
 impl Shaped {
     pub fn new(
-        source: Box<dyn Source>,
+        source: Box<dyn RequestSource>,
         has_clock: bool,
         length: Option<Length>,
         value_size: Option<Spread>,
@@ -72,7 +72,7 @@ impl SeedableRng for InlinedPcg {
     }
 }
 
-impl Source for Shaped {
+impl RequestSource for Shaped {
     fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
         let goal = batch.len() + wanted;
         let mut more = true;

@@ -9,7 +9,7 @@ use super::reader::Reader;
 use crate::cache::scope::Scope;
 use crate::cache::{Absence, Policy, Slot, Value};
 use crate::design::{Design, ReadStrategy};
-use crate::engine::cluster::{Life, Look};
+use crate::engine::cluster::{Expiry, Look};
 use crate::engine::world::World;
 use crate::events::{Answerer, Event, Purpose};
 use crate::random::{Pcg, Stream};
@@ -59,10 +59,10 @@ impl ReadPath {
         let is_expired =
             match world.cluster.look(key, hint, self.stale_while_revalidate, must_fail, now) {
                 Look::Failed => return self.bypass_cache(request, number, loads, world),
-                Look::Usable(value, life) => {
+                Look::Usable(value, expiry) => {
                     hit(key, reader, value, Answerer::Cache, world);
-                    if S::FULL && (now >= life.expires || self.early_refresh.is_some()) {
-                        self.consider_refresh(request, number, life, loads, world);
+                    if S::FULL && (now >= expiry.time || self.early_refresh.is_some()) {
+                        self.consider_refresh(request, number, expiry, loads, world);
                     }
                     return;
                 }
@@ -126,17 +126,17 @@ impl ReadPath {
         &mut self,
         request: &Request,
         number: u32,
-        life: Life,
+        expiry: Expiry,
         loads: &mut Loads,
         world: &mut World<P, S>,
     ) {
         let now = world.context.now();
-        let is_expired = now >= life.expires;
+        let is_expired = now >= expiry.time;
         // XFetch: −ln U is an exponential draw.
         let is_due = is_expired
             || self.early_refresh.is_some_and(|beta| {
                 let draw: f64 = self.early_refresh_rng.sample(Exp1);
-                world.cluster.load_time(life) as f64 * beta * draw >= (life.expires - now) as f64
+                world.cluster.load_time(expiry) as f64 * beta * draw >= (expiry.time - now) as f64
             });
         // XFetch takes no lock, so only single flight holds its refreshes to one.
         let is_shared = is_expired || self.coalesce;

@@ -8,7 +8,6 @@ use super::axis::{Axis, NARROWEST, label};
 use super::marks::percent;
 use super::points::PlotPoint;
 use crate::table::{Column, Shading, Unit};
-use crate::wording::word;
 
 pub fn grid(across: &Axis, upward: &Axis) -> Markup {
     html! {
@@ -39,9 +38,8 @@ pub fn rule(limit: &Column, unit: Unit, upward: &Axis, start: Option<&PlotPoint>
     }
 }
 
-pub struct ShadedSpan {
-    label: String,
-    is_warmup: bool,
+pub struct ShadedSpan<'a> {
+    shading: &'a Shading,
     span: Range<f64>,
     /// Where the label lies on the narrowest plot.
     label_span: Range<f64>,
@@ -49,13 +47,12 @@ pub struct ShadedSpan {
     pub tier: Option<usize>,
 }
 
-impl ShadedSpan {
-    pub fn place(shadings: &[Shading], across: &Axis) -> Vec<Self> {
+impl<'a> ShadedSpan<'a> {
+    pub fn place(shadings: &'a [Shading], across: &Axis) -> Vec<Self> {
         const TIERS: usize = 3;
         const MOST: usize = 50;
         let mut placed: Vec<Self> = Vec::new();
-        for Shading { incident, seconds } in shadings.iter().take(MOST) {
-            let label = incident.map_or("warm-up".into(), word);
+        for shading @ Shading { label, seconds, .. } in shadings.iter().take(MOST) {
             let span = across.position(seconds.start)..across.position(seconds.end);
             let width = (label.chars().count() + 1) as f64 / NARROWEST;
             let fits_after = span.start + width <= 1.0 || span.end < width;
@@ -68,7 +65,7 @@ impl ShadedSpan {
                 })
             };
             let tier = (0..TIERS).find(is_free);
-            placed.push(Self { label, is_warmup: incident.is_none(), span, label_span, tier });
+            placed.push(Self { shading, span, label_span, tier });
         }
         placed
     }
@@ -78,12 +75,12 @@ impl ShadedSpan {
         let (x, anchor) =
             if self.label_span.start == start { (start, "start") } else { (end, "end") };
         html! {
-            g.incident.warmup[self.is_warmup] {
-                title { (self.label) }
+            g.incident.warmup[self.shading.is_warmup] {
+                title { (self.shading.label) }
                 rect x=(percent(start)) width=(percent(end - start)) height="100%" {}
                 line x1=(percent(start)) x2=(percent(start)) y2="100%" {}
                 @if let Some(tier) = self.tier {
-                    text x=(percent(x)) y={ "-" (7 + 15 * tier) } text-anchor=(anchor) { (self.label) }
+                    text x=(percent(x)) y={ "-" (7 + 15 * tier) } text-anchor=(anchor) { (self.shading.label) }
                 }
             }
         }

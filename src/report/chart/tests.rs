@@ -1,5 +1,4 @@
 use super::*;
-use crate::design::IncidentKind;
 use crate::report::fixtures::{HEADLINE, numbers, outcome, sweep};
 
 /// Every combination of two swept settings, the first slowest.
@@ -57,9 +56,11 @@ fn a_long_timeline_keeps_its_spike_and_shades_its_incident() {
     let mut loads = vec![0.0; times.len()];
     loads[50_001] = 400.0;
     let mut scenario = outcome("spike", Table::default());
-    scenario
-        .incidents
-        .push(Shading { incident: Some(IncidentKind::CacheRestart), seconds: 25e3..50e3 });
+    scenario.incidents.push(Shading {
+        label: "cache-restart".into(),
+        is_warmup: false,
+        seconds: 25e3..50e3,
+    });
     scenario.timeline = Some(Table::new(vec![
         numbers("time_s", Role::Window, Unit::Seconds, &times),
         numbers("store_reads", HEADLINE, Unit::Count, &loads),

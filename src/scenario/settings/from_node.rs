@@ -12,7 +12,7 @@ use crate::scenario::syntax::{Data, Field, Node};
 
 pub fn read<T: DeserializeOwned>(node: &Node) -> Result<T, Error> {
     T::deserialize(Tree(node.clone())).map_err(|fault| match fault {
-        Fault::Placed(error) => error,
+        ReadError::Placed(error) => error,
         other => node.span.error(other.to_string()),
     })
 }
@@ -20,7 +20,7 @@ pub fn read<T: DeserializeOwned>(node: &Node) -> Result<T, Error> {
 struct Tree(Node);
 
 #[derive(Debug)]
-enum Fault {
+enum ReadError {
     Placed(Error),
     /// This and the next get their place from the table that they are about.
     UnknownField(String),
@@ -31,20 +31,20 @@ enum Fault {
 fn visit_items<'de, V: Visitor<'de>>(
     items: impl Iterator<Item = Node>,
     visitor: V,
-) -> Result<V::Value, Fault> {
+) -> Result<V::Value, ReadError> {
     visitor.visit_seq(SeqDeserializer::new(items.map(Tree)))
 }
 
-fn visit_fields<'de, V: Visitor<'de>>(fields: &[Field], visitor: V) -> Result<V::Value, Fault> {
+fn visit_fields<'de, V: Visitor<'de>>(fields: &[Field], visitor: V) -> Result<V::Value, ReadError> {
     let entry =
         |Field { name, span, node }| (Tree(Node { span, data: Data::Text(name) }), Tree(node));
     visitor.visit_map(MapDeserializer::new(fields.iter().cloned().map(entry)))
 }
 
 impl<'de> Deserializer<'de> for Tree {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.0.data {
             Data::Number(number) => visitor.visit_f64(number),
             Data::List(_) | Data::Table(_) => Err(self.0.expected("one value").into()),
@@ -52,11 +52,11 @@ impl<'de> Deserializer<'de> for Tree {
         }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_bool(self.0.flag()?)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_str(self.0.text()?)
     }
 
@@ -65,19 +65,19 @@ impl<'de> Deserializer<'de> for Tree {
         _: &str,
         words: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         visitor.visit_enum(self.0.choice(words)?.into_deserializer())
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visit_items(self.0.one_or_many().iter().cloned(), visitor)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visit_fields(self.0.table()?, visitor)
     }
 
@@ -86,17 +86,17 @@ impl<'de> Deserializer<'de> for Tree {
         section: &'static str,
         known: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         let fields = self.0.table()?;
         visit_fields(fields, visitor).map_err(|fault| match fault {
-            Fault::UnknownField(name) => {
+            ReadError::UnknownField(name) => {
                 let field = fields.iter().find(|field| field.name == name);
                 let span = field.map_or(&self.0.span, |field| &field.span);
                 span.error(format!("unknown setting `{section}.{name}`"))
                     .suggest(&name, known)
                     .into()
             }
-            Fault::MissingField(name) => {
+            ReadError::MissingField(name) => {
                 let path = format!("{section}.{name}");
                 let error = self.0.span.error(format!("`{path}` is missing"));
                 let declared = all_settings().filter(|setting| setting.path == path);
@@ -112,14 +112,14 @@ impl<'de> Deserializer<'de> for Tree {
         _: &str,
         _: usize,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         let span = self.0.span.clone();
         let offset = |at: usize| Node { span: span.clone(), data: Data::Number(at as f64) };
         visit_items([self.0, offset(span.range.start), offset(span.range.end)].into_iter(), visitor)
     }
 
     /// The only whole numbers are those of a `Placed`: a user's may be arithmetic.
-    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.0.data {
             Data::Number(offset) => visitor.visit_u64(offset as u64),
             _ => self.deserialize_any(visitor),
@@ -132,7 +132,7 @@ impl<'de> Deserializer<'de> for Tree {
     }
 }
 
-impl IntoDeserializer<'_, Fault> for Tree {
+impl IntoDeserializer<'_, ReadError> for Tree {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -140,13 +140,13 @@ impl IntoDeserializer<'_, Fault> for Tree {
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for ReadError {
     fn from(error: Error) -> Self {
         Self::Placed(error)
     }
 }
 
-impl de::Error for Fault {
+impl de::Error for ReadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::Other(message.to_string())
     }
@@ -160,7 +160,7 @@ impl de::Error for Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Placed(error) => error.fmt(formatter),
@@ -170,4 +170,4 @@ impl fmt::Display for Fault {
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ReadError {}

@@ -9,7 +9,7 @@ use super::kind::Kind;
 
 pub fn kind_of<T: DeserializeOwned>() -> Kind {
     match T::deserialize(Probe) {
-        Err(Wanted(kind)) => kind,
+        Err(AskedFor(kind)) => kind,
         Ok(_) => unreachable!("the probe yields no value"),
     }
 }
@@ -23,29 +23,29 @@ pub fn words<T: DeserializeOwned>() -> &'static [&'static str] {
 struct Probe;
 
 #[derive(Debug)]
-struct Wanted(Kind);
+struct AskedFor(Kind);
 
 impl<'de> Deserializer<'de> for Probe {
-    type Error = Wanted;
+    type Error = AskedFor;
 
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, AskedFor> {
         unreachable!("a number is declared with its range")
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
-        Err(Wanted(Kind::Flag))
+    fn deserialize_bool<V: Visitor<'de>>(self, _: V) -> Result<V::Value, AskedFor> {
+        Err(AskedFor(Kind::Flag))
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
-        Err(Wanted(Kind::Text))
+    fn deserialize_string<V: Visitor<'de>>(self, _: V) -> Result<V::Value, AskedFor> {
+        Err(AskedFor(Kind::Text))
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
-        Err(Wanted(Kind::Names))
+    fn deserialize_seq<V: Visitor<'de>>(self, _: V) -> Result<V::Value, AskedFor> {
+        Err(AskedFor(Kind::Names))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Wanted> {
-        Err(Wanted(Kind::Map))
+    fn deserialize_map<V: Visitor<'de>>(self, _: V) -> Result<V::Value, AskedFor> {
+        Err(AskedFor(Kind::Map))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -53,11 +53,11 @@ impl<'de> Deserializer<'de> for Probe {
         _: &str,
         words: &'static [&'static str],
         _: V,
-    ) -> Result<V::Value, Wanted> {
-        Err(Wanted(Kind::Choice(words)))
+    ) -> Result<V::Value, AskedFor> {
+        Err(AskedFor(Kind::Choice(words)))
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Wanted> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, AskedFor> {
         visitor.visit_some(self)
     }
 
@@ -67,7 +67,7 @@ impl<'de> Deserializer<'de> for Probe {
         _: &str,
         _: usize,
         visitor: V,
-    ) -> Result<V::Value, Wanted> {
+    ) -> Result<V::Value, AskedFor> {
         visitor.visit_seq(SeqDeserializer::new([self].into_iter()))
     }
 
@@ -77,7 +77,7 @@ impl<'de> Deserializer<'de> for Probe {
     }
 }
 
-impl IntoDeserializer<'_, Wanted> for Probe {
+impl IntoDeserializer<'_, AskedFor> for Probe {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -85,16 +85,16 @@ impl IntoDeserializer<'_, Wanted> for Probe {
     }
 }
 
-impl de::Error for Wanted {
+impl de::Error for AskedFor {
     fn custom<T: fmt::Display>(message: T) -> Self {
         unreachable!("the probe fails before anything else can: {message}")
     }
 }
 
-impl fmt::Display for Wanted {
+impl fmt::Display for AskedFor {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0.describe())
     }
 }
 
-impl std::error::Error for Wanted {}
+impl std::error::Error for AskedFor {}

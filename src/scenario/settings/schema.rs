@@ -15,7 +15,7 @@ use super::setting::Setting;
 use super::value::SettingValue;
 
 /// A setting, and its path from the object that holds it.
-type Member = (&'static str, &'static Setting);
+type Nested = (&'static str, &'static Setting);
 
 /// Whether the section is written `[[name]]`.
 pub fn is_repeated(section: &str) -> bool {
@@ -80,16 +80,16 @@ pub fn schema() -> String {
     format!("{schema:#}\n")
 }
 
-fn object(members: impl IntoIterator<Item = Member>, leaf: &dyn Fn(&Setting) -> Json) -> Object {
+fn object(members: impl IntoIterator<Item = Nested>, leaf: &dyn Fn(&Setting) -> Json) -> Object {
     // For each name: the setting that has it, and those under it.
-    let mut children: BTreeMap<&str, (Option<&Setting>, Vec<Member>)> = BTreeMap::new();
+    let mut children: BTreeMap<&str, (Option<&Setting>, Vec<Nested>)> = BTreeMap::new();
     for (path, setting) in members {
         match path.split_once('.') {
             Some((name, rest)) => children.entry(name).or_default().1.push((rest, setting)),
             None => children.entry(path).or_default().0 = Some(setting),
         }
     }
-    let property = |(name, (own, parts)): (&str, (Option<&Setting>, Vec<Member>))| {
+    let property = |(name, (own, parts)): (&str, (Option<&Setting>, Vec<Nested>))| {
         let inner = object(parts, leaf);
         let schema = match own {
             Some(own) if inner.properties.is_empty() => leaf(own),

@@ -7,7 +7,7 @@ mod zipf;
 
 pub use config::{Arrivals, GeneratedConfig, Popularity, Spike};
 
-use super::request::{Request, Source};
+use super::request::{Request, RequestSource};
 use crate::error::Result;
 use crate::random::Seed;
 use crate::time::Nanos;
@@ -25,7 +25,7 @@ impl Generated {
     }
 }
 
-impl Source for Generated {
+impl RequestSource for Generated {
     fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
         let start = batch.len();
         self.arrivals.append(batch, wanted);

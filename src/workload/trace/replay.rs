@@ -11,7 +11,7 @@ use super::size_guess::SizeGuess;
 use super::spread::{Spreader, spread_time};
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, NEVER, Nanos, evenly, nearest_nano};
-use crate::workload::request::{Contents, Op, Request, Source};
+use crate::workload::request::{Contents, Op, Request, RequestSource};
 
 /// What the trace's requests carry, from its format and its first lines. `times` is about the
 /// file alone, whatever `read_rate` says.
@@ -116,7 +116,7 @@ impl Replay {
     }
 }
 
-impl Source for Replay {
+impl RequestSource for Replay {
     fn fill(&mut self, batch: &mut Vec<Request>, wanted: usize) -> Result<bool> {
         let mut spreader = self.spreader.take();
         let outcome = match &mut spreader {

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{Format, InMemory, Replay, TraceConfig};
 use crate::error::Result;
 use crate::time::{Nanos, SECOND};
-use crate::workload::{Request, Source};
+use crate::workload::{Request, RequestSource};
 
 pub const MILLISECOND: Nanos = 1_000_000;
 

@@ -7,7 +7,7 @@ use super::spread::LOOK_AHEAD;
 use super::testing::*;
 use super::*;
 use crate::time::{LONGEST, SECOND};
-use crate::workload::Source;
+use crate::workload::RequestSource;
 
 const MONITOR: &str = "OK\n1700000000.000001 [0 lua] \"GET\" \"a\"\n\
     1700000000.5 [0 [::1]:1] \"SET\" \"a\" \"\\x00\" \"EX\" \"5\"\n1700000001.0 [0 lua] \"HSET\" \"a\" \"b\" \"c\"\n";

@@ -18,7 +18,7 @@ const MOST_TITLE_LINES: usize = 30;
 /// In one line.
 pub const MOST_SEPARATORS: usize = 100_000;
 
-pub struct CsvDialect {
+pub struct TraceDialect {
     pub separator: u8,
     pub positions: Positions,
     /// How many cells each row has.
@@ -38,7 +38,7 @@ struct FirstRows<'a> {
     usual: (usize, usize),
 }
 
-impl CsvDialect {
+impl TraceDialect {
     pub fn find(config: &TraceConfig, lines: &TextLines) -> Result<Self> {
         let stated = lines.peek().next().and_then(|line| match line.text().trim_ascii_end() {
             &[b's', b'e', b'p', b'=', separator] => Some(separator),

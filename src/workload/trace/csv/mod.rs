@@ -20,7 +20,7 @@ use super::text::TextLines;
 use crate::error::Result;
 use crate::wording::counted;
 use crate::workload::request::{Contents, Request};
-use dialect::{CsvDialect, MOST_SEPARATORS};
+use dialect::{MOST_SEPARATORS, TraceDialect};
 use long_row::LongRow;
 use rows::RowReader;
 use split::Splitter;
@@ -35,7 +35,7 @@ pub struct Csv {
 
 impl Csv {
     pub fn new(mut lines: TextLines, config: &TraceConfig) -> Result<Self> {
-        let dialect = CsvDialect::find(config, &lines)?;
+        let dialect = TraceDialect::find(config, &lines)?;
         lines.each(dialect.lines_above, |_| Ok(()))?;
         Ok(Self {
             lines,
