@@ -13,7 +13,7 @@ mod value;
 use std::marker::PhantomData;
 
 pub use config::{CacheConfig, Capacity, Ttl};
-pub use policy::{AnyPolicy, Eviction, NextReads, Policy, WithPolicy};
+pub use policy::{AnyPolicy, Eviction, Lru, NextReads, Policy, WithPolicy};
 pub use slots::Slot;
 pub use value::{Item, Moment, Value};
 

@@ -18,7 +18,7 @@ pub struct Context<S> {
     now: Nanos,
     agenda: Agenda,
     recorder: Recorder,
-    journal: Option<Journal>,
+    journal: Journal,
     /// The first limit that was passed. The run ends with it at the next check.
     failure: Option<Error>,
     scope: PhantomData<S>,
@@ -68,11 +68,13 @@ impl<S: Scope> Context<S> {
 
     #[inline(always)]
     pub fn emit(&mut self, mut cause: Cause, event: Event) {
-        if !S::FULL {
-            // Nothing outlasts its request here. Saying so spares the look for its period.
+        // Outside the full scope, nothing outlasts its request.
+        if !S::FULL || event.is_prompt() {
+            debug_assert_eq!(cause.period, self.recorder.period());
             cause.period = self.recorder.period();
-        } else if let Some(journal) = &mut self.journal {
-            journal.hear(self.now, cause, event);
+        }
+        if S::FULL {
+            self.journal.hear(self.now, cause, event);
         }
         self.recorder.hear(self.now, cause, event);
     }
@@ -97,7 +99,7 @@ impl<S: Scope> Context<S> {
 
 /// For the event loop alone.
 impl<S> Context<S> {
-    pub fn new(recorder: Recorder, journal: Option<Journal>) -> Self {
+    pub fn new(recorder: Recorder, journal: Journal) -> Self {
         let agenda = Agenda::default();
         Self { now: 0, agenda, recorder, journal, failure: None, scope: PhantomData }
     }
@@ -135,7 +137,7 @@ impl<S> Context<S> {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    pub fn into_listeners(self) -> (Recorder, Option<Journal>) {
+    pub fn into_listeners(self) -> (Recorder, Journal) {
         (self.recorder, self.journal)
     }
 }

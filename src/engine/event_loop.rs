@@ -45,7 +45,7 @@ pub trait Play: Send {
 
     /// Ends arrivals no earlier than `end`, and lets the work in flight finish. Returns when they
     /// ended, and the listeners.
-    fn finish(self: Box<Self>, end: Nanos) -> Result<(Nanos, Recorder, Option<Journal>)>;
+    fn finish(self: Box<Self>, end: Nanos) -> Result<(Nanos, Recorder, Journal)>;
 }
 
 impl<P: Policy, S: Scope> Play for Engine<P, S> {
@@ -98,7 +98,7 @@ impl<P: Policy, S: Scope> Play for Engine<P, S> {
         }
     }
 
-    fn finish(mut self: Box<Self>, end: Nanos) -> Result<(Nanos, Recorder, Option<Journal>)> {
+    fn finish(mut self: Box<Self>, end: Nanos) -> Result<(Nanos, Recorder, Journal)> {
         let now = self.world.context.now();
         let end = end.max(now);
         self.cross_boundaries(end.saturating_sub(1).max(now), end);
@@ -119,7 +119,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     pub fn new(design: &Design, next_reads: NextReads, script: Option<&Script>) -> Box<Self> {
         let incidents = Incidents::new(&design.incidents);
         let recorder = Recorder::new(design.recorder.clone(), design.warmup, incidents.span());
-        let context = Context::new(recorder, script.map(|it| Journal::new(it.steps.len())));
+        let context = Context::new(recorder, Journal::new(script.map_or(0, |it| it.steps.len())));
         let world = World::new(design, context, next_reads, script);
         Box::new(Self {
             client: Client::new(design),

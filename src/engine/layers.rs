@@ -41,6 +41,7 @@ struct Holders {
 }
 
 impl Holders {
+    #[inline(always)]
     fn add(&mut self, key: u64, instance: usize) {
         let next = self.first.entry(key).replace(self.links.len() as u32);
         self.links.push((instance as u32, next));

@@ -2,11 +2,11 @@
 
 use super::event_loop::{Engine, Play};
 use super::script::Script;
-use crate::cache::scope::{Full, Instant, ReadsOnly};
-use crate::cache::{AnyPolicy, NextReads, Policy, WithPolicy};
+use crate::cache::scope::{Full, Instant, ReadsOnly, Scope};
+use crate::cache::{AnyPolicy, Eviction, Lru, NextReads, Policy, WithPolicy};
 use crate::design::{Design, Reach};
 use crate::error::{Error, Result};
-use crate::events::{Journal, StepRecord};
+use crate::events::StepRecord;
 use crate::metrics::Recording;
 use crate::time::Nanos;
 use crate::workload::{Length, Request};
@@ -33,22 +33,28 @@ pub struct Simulation {
     requests: u64,
 }
 
-/// A replay of reads is all eviction, so that scope alone is compiled for each policy.
-struct PlainReplay<'a>(&'a Design, NextReads);
+/// Where every request ends at once, the policy is much of the work. So those two scopes are
+/// compiled for each policy. The full scope is compiled for the default policy, and once for all
+/// the others.
+struct Narrow<'a, S>(&'a Design, NextReads, S);
 
-impl WithPolicy for PlainReplay<'_> {
+impl<S: Scope> WithPolicy for Narrow<'_, S> {
     type Output = Box<dyn Play>;
 
     fn call<P: Policy>(self) -> Self::Output {
-        Engine::<P, ReadsOnly>::new(self.0, self.1, None)
+        Engine::<P, S>::new(self.0, self.1, None)
     }
 }
 
 impl Simulation {
     pub fn new(design: &Design, next_reads: NextReads) -> Self {
+        let policy = design.cache.policy();
         let engine = match design.features().reach() {
-            Reach::ReadsOnly => design.cache.policy().with_policy(PlainReplay(design, next_reads)),
-            Reach::Instant => Engine::<AnyPolicy, Instant>::new(design, next_reads, None),
+            Reach::ReadsOnly => policy.with_policy(Narrow(design, next_reads, ReadsOnly)),
+            Reach::Instant => policy.with_policy(Narrow(design, next_reads, Instant)),
+            Reach::Full if policy == Eviction::Lru => {
+                Engine::<Lru, Full>::new(design, next_reads, None)
+            }
             Reach::Full => Engine::<AnyPolicy, Full>::new(design, next_reads, None),
         };
         let warmup_left = design.warmup.filter(|warmup| matches!(warmup, Length::Reads(1..)));
@@ -82,7 +88,7 @@ impl Simulation {
             return Err(error.help("shorten the warm-up"));
         }
         let end = end.map(|_| last_arrival);
-        let steps = journal.map(Journal::finish).unwrap_or_default();
+        let steps = journal.finish();
         Ok(Measured { recording: recorder.finish(end), steps, requests: self.requests, end })
     }
 }

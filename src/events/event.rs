@@ -91,6 +91,25 @@ pub enum Event {
     CacheActivity(Activity),
 }
 
+impl Event {
+    /// Whether it always comes in the period of its cause, which then need not be looked up.
+    #[inline(always)]
+    pub fn is_prompt(self) -> bool {
+        use Event::*;
+        matches!(
+            self,
+            ReadArrived
+                | Looked
+                | Hit { .. }
+                | FoundNothing(_)
+                | Missed { .. }
+                | WriteArrived
+                | WriteSent
+                | Backlog(_)
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answerer {
     Layer(usize),

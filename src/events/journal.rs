@@ -38,6 +38,7 @@ pub struct StepRecord {
     pub ended: Option<Nanos>,
 }
 
+/// Any other run has a journal of no steps, which keeps nothing.
 pub struct Journal(Vec<StepRecord>);
 
 impl Journal {

@@ -31,13 +31,32 @@ impl Spread {
 
     #[inline(always)]
     pub fn draw(self, rng: &mut Pcg) -> f64 {
+        let mut drawn = [0.0];
+        self.fill(&mut drawn, rng);
+        drawn[0]
+    }
+
+    /// Drawing and scaling in separate loops leaves each enough registers.
+    #[inline(always)]
+    fn fill(self, block: &mut [f64], rng: &mut Pcg) {
         match self {
-            Self::Fixed(value) => value,
-            Self::Exponential { mean } => mean * Distribution::<f64>::sample(&Exp1, rng),
+            Self::Fixed(value) => block.fill(value),
+            Self::Exponential { mean } => {
+                fill_from(Exp1, block, rng);
+                block.iter_mut().for_each(|value| *value *= mean);
+            }
             Self::LogNormal { median, sigma } => {
-                median * libm::exp(sigma * Distribution::<f64>::sample(&StandardNormal, rng))
+                fill_from(StandardNormal, block, rng);
+                block.iter_mut().for_each(|value| *value = median * libm::exp(sigma * *value));
             }
         }
+    }
+}
+
+#[inline(always)]
+fn fill_from(distribution: impl Distribution<f64>, block: &mut [f64], rng: &mut Pcg) {
+    for value in block {
+        *value = distribution.sample(rng);
     }
 }
 
@@ -67,8 +86,9 @@ impl Draws {
 
     #[inline(never)]
     fn refill(&mut self) {
-        let (spread, mut rng) = (self.spread, self.rng.clone());
-        self.block.fill_with(|| spread.draw(&mut rng));
+        // A generator in a local stays in registers.
+        let mut rng = self.rng.clone();
+        self.spread.fill(&mut self.block, &mut rng);
         (self.rng, self.used) = (rng, 0);
     }
 }

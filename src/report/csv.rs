@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use csv::{Terminator, WriterBuilder};
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
-use crate::table::{Cell, Column, ColumnData, Table, write_number};
+use crate::table::{Cell, Column, ColumnData, Table, as_whole, write_number};
 
 /// How a CSV file parts its cells and its decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +60,9 @@ impl<I: Iterator<Item = Cell> + Clone> Serialize for CsvRow<I> {
             (serializer.serialize_seq(None)?, String::with_capacity(32));
         for cell in self.0.clone() {
             match cell {
+                Cell::Number(number) if let Some(whole) = as_whole(number) => {
+                    fields.serialize_element(&whole)
+                }
                 Cell::Number(number) => {
                     fields.serialize_element(spell(number, self.1, &mut spelled))
                 }

@@ -62,12 +62,18 @@ pub fn round_to_digits(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
+/// The number as an integer, if it is exactly one.
+#[inline]
+pub fn as_whole(number: f64) -> Option<i64> {
+    const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
+    let whole = number as i64;
+    (whole as f64 == number && number.abs() <= EXACT_INTEGERS).then_some(whole)
+}
+
 /// Appends a finite number as a plain decimal: a whole number in full, any other to 12
 /// significant digits.
 pub fn write_number(text: &mut String, number: f64) {
-    const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
-    let whole = number as i64;
-    if whole as f64 == number && number.abs() <= EXACT_INTEGERS {
+    if let Some(whole) = as_whole(number) {
         text.push_str(itoa::Buffer::new().format(whole));
     } else if let Some((digits, decimals)) = twelve_digits(number.abs()) {
         if number < 0.0 {

@@ -7,7 +7,7 @@ mod sheet;
 mod steps;
 mod unit;
 
-pub use cell::{Cell, round_to_digits, write_number};
+pub use cell::{Cell, as_whole, round_to_digits, write_number};
 pub use column::{Column, ColumnData, Role};
 pub use outcome::{ChartRequest, Outcome, Shading, Verdict};
 pub use sheet::Table;

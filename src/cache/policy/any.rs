@@ -35,12 +35,10 @@ impl Eviction {
     }
 }
 
-/// A policy chosen at run time. The two usual ones do so little that a call would cost more than
-/// their work, so they are inlined.
-pub enum AnyPolicy {
-    Lru,
-    Fifo,
-    Other { policy: Box<dyn Policy>, keeps_ghosts: bool },
+/// A policy chosen at run time.
+pub struct AnyPolicy {
+    policy: Box<dyn Policy>,
+    keeps_ghosts: bool,
 }
 
 impl WithPolicy for &Setup {
@@ -51,60 +49,44 @@ impl WithPolicy for &Setup {
     }
 }
 
-macro_rules! forward {
-    ($any:ident.$hook:ident($($argument:expr),+)) => {
-        match $any {
-            Self::Lru => lru::Lru.$hook($($argument),+),
-            Self::Fifo => fifo::Fifo.$hook($($argument),+),
-            Self::Other { policy, .. } => policy.$hook($($argument),+),
-        }
-    };
-}
-
 impl Policy for AnyPolicy {
     fn new(setup: &Setup) -> Self {
-        match setup.eviction {
-            Eviction::Lru => Self::Lru,
-            Eviction::Fifo => Self::Fifo,
-            other => {
-                let policy = other.with_policy(setup);
-                Self::Other { keeps_ghosts: policy.keeps_ghosts(), policy }
-            }
-        }
+        let policy = setup.eviction.with_policy(setup);
+        Self { keeps_ghosts: policy.keeps_ghosts(), policy }
     }
 
     #[inline(always)]
     fn hit(&mut self, slots: &mut Slots, slot: Slot, now: Nanos) {
-        forward!(self.hit(slots, slot, now));
+        self.policy.hit(slots, slot, now);
     }
 
     #[inline(always)]
     fn announce(&mut self, slots: &mut Slots, ghost: Option<Slot>, weight: u32) {
-        forward!(self.announce(slots, ghost, weight));
+        self.policy.announce(slots, ghost, weight);
     }
 
     #[inline(always)]
     fn evict(&mut self, slots: &mut Slots, incoming: u32, now: Nanos) -> Slot {
-        forward!(self.evict(slots, incoming, now))
+        self.policy.evict(slots, incoming, now)
     }
 
     #[inline(always)]
     fn insert(&mut self, slots: &mut Slots, slot: Slot, now: Nanos) {
-        forward!(self.insert(slots, slot, now));
+        self.policy.insert(slots, slot, now);
     }
 
     #[inline(always)]
     fn remove(&mut self, slots: &mut Slots, slot: Slot) {
-        forward!(self.remove(slots, slot));
+        self.policy.remove(slots, slot);
     }
 
     #[inline(always)]
     fn keeps_ghosts(&self) -> bool {
-        matches!(self, Self::Other { keeps_ghosts: true, .. })
+        self.keeps_ghosts
     }
 
     #[inline(always)]
     fn prefetch(&self, key: u64) {
-        forward!(self.prefetch(key));
+        self.policy.prefetch(key);
     }
 }

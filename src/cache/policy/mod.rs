@@ -22,3 +22,4 @@ mod w_tinylfu;
 pub use any::{AnyPolicy, WithPolicy};
 pub use eviction::Eviction;
 pub use hooks::{NextReads, Policy, Setup};
+pub use lru::Lru;

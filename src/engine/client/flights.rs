@@ -84,12 +84,13 @@ impl Flights {
         self.flights.remove(id as usize);
     }
 
-    pub fn join(&mut self, id: LoadId, reader: Reader, fills_cache: bool) {
+    /// The load's crowd, for one more reader to be added to.
+    pub fn join(&mut self, id: LoadId, fills_cache: bool) -> &mut Vec<Reader> {
         let flight = &mut self.flights[id as usize];
         let crowd = *flight.crowd.get_or_insert_with(|| self.crowds.insert(Vec::new()) as u32);
         flight.load.fills_cache |= fills_cache;
         self.joined_readers += 1;
-        self.crowds[crowd as usize].push(reader);
+        &mut self.crowds[crowd as usize]
     }
 
     /// Takes out the readers who joined a load that is ending.

@@ -55,9 +55,19 @@ impl Loads {
             world.context.emit(cause, Event::LoadSent);
             let (text, superseded) = world.stored_value(load.key);
             finish(&load, Value::new(text, superseded), false, world);
-            return;
+        } else if S::FULL {
+            self.begin_flight(load, is_shared, world);
         }
-        world.context.hold(cause);
+    }
+
+    #[inline(always)]
+    fn begin_flight<P: Policy, S: Scope>(
+        &mut self,
+        load: Load,
+        is_shared: bool,
+        world: &mut World<P, S>,
+    ) {
+        world.context.hold(load.reader.cause);
         let hold = world.busy.hold(load.key);
         let id = self.flights.add(load, hold, world.busy.voidings(hold), self.retries);
         if is_shared {
@@ -66,6 +76,7 @@ impl Loads {
         self.send(id, world);
     }
 
+    #[inline(always)]
     pub fn join<S: Scope>(
         &mut self,
         id: LoadId,
@@ -73,7 +84,7 @@ impl Loads {
         fills_cache: bool,
         context: &mut Context<S>,
     ) {
-        self.flights.join(id, reader, fills_cache);
+        self.flights.join(id, fills_cache).push(reader);
         context.emit(reader.cause, Event::JoinedLoad);
         context.hold(reader.cause);
     }

@@ -81,15 +81,21 @@ impl WritePath {
         world.context.emit(cause, Event::WriteSent);
         if world.store.write_at_once(&mut world.context) {
             acknowledge_commit(&write, world);
-            return self.follow_commit(write, world);
+            self.follow_commit(write, world);
+        } else if S::FULL {
+            self.submit(write, world);
         }
+    }
+
+    #[inline(always)]
+    fn submit<P: Policy, S: Scope>(&mut self, write: Write, world: &mut World<P, S>) {
         let place = self.at_store.vacant_entry();
         let job = Job::Write(Commit::Write(place.key() as WriteId));
         if let Admission::Refused = world.store.submit(job, &mut world.context) {
-            world.context.emit(cause, Event::WriteRefused);
+            world.context.emit(write.cause, Event::WriteRefused);
         } else {
             place.insert(write);
-            world.context.hold(cause);
+            world.context.hold(write.cause);
         }
     }
 
@@ -117,11 +123,11 @@ impl WritePath {
             (WriteStrategy::Ignore, _) => {}
             // It went to the store because the cache had failed.
             (WriteStrategy::Behind, _) => invalidate_layers(key, world),
-            (_, 0) => self.act_on_caches(&write, Value::current(write.text), world),
-            (_, delay) => {
+            (_, delay @ 1..) if S::FULL => {
                 let action = Delayed::CacheAction(write, world.busy.carry_new(key, write.text));
                 self.delay(delay, action, write.cause, &mut world.context);
             }
+            _ => self.act_on_caches(&write, Value::current(write.text), world),
         }
     }
 
@@ -165,7 +171,9 @@ impl WritePath {
             }
         } else {
             self.invalidate(key, cause, write.must_fail, world);
-            if let Some(delay) = self.second_delete {
+            if S::FULL
+                && let Some(delay) = self.second_delete
+            {
                 self.delay(delay, Delayed::SecondDelete(key, cause), cause, &mut world.context);
             }
         }

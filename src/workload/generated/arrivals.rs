@@ -123,16 +123,19 @@ fn append(
     paces: &mut Vec<Pace>,
     mut next: impl FnMut() -> (f64, Op),
 ) {
-    let mut pace = paces[paces.len() - 1];
     let start = batch.len();
     // Unlike `extend`, a loop is sure to inline, which keeps the state of `next` in registers.
     batch.resize(start + count, Request::default());
+    let mut pace = paces[paces.len() - 1];
+    let is_steady = pace.start == 0.0 && pace.stretch == 1.0 && paces.len() == 1;
     for request in &mut batch[start..] {
-        let (steady, op) = next();
-        if steady >= pace.steady_end {
-            pace = change_pace(paces, steady);
+        let (mut time, op) = next();
+        if !is_steady {
+            if time >= pace.steady_end {
+                pace = change_pace(paces, time);
+            }
+            time = pace.start + (time - pace.steady_start) * pace.stretch;
         }
-        let time = pace.start + (steady - pace.steady_start) * pace.stretch;
         (request.time, request.op) = (nearest_nano(time), op);
     }
 }

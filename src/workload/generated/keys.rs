@@ -1,7 +1,5 @@
 //! Which key each generated request is for.
 
-use std::hint::select_unpredictable;
-
 use rand::{Rng, RngExt};
 
 use super::config::{GeneratedConfig, Popularity};
@@ -20,8 +18,8 @@ pub struct KeyPicker {
     uniform_writes: bool,
     write_overlap: f64,
     rng: Generator,
-    /// Keeps writes from shifting the keys of reads. The lessons' tables need one stream for both.
-    write_rng: Option<Pcg>,
+    /// Keeps writes from shifting the keys of reads.
+    write_rng: Pcg,
 }
 
 enum KeyRule {
@@ -80,8 +78,7 @@ impl KeyPicker {
                 KeyRule::ActiveSet(ActiveSet::new(count, reads_per_key))
             }
         };
-        let rng = seed.generator(Stream::Keys);
-        let write_rng = (config.write_rate > 0.0).then(|| seed.pcg(Stream::WriteKeys));
+        let (rng, write_rng) = (seed.generator(Stream::Keys), seed.pcg(Stream::WriteKeys));
         Self { rule, count, uniform_writes, write_overlap, rng, write_rng }
     }
 
@@ -93,79 +90,77 @@ impl KeyPicker {
                 |_| Error::new("memory ran out for the active set").help("use fewer `keys`");
             reads.try_reserve(requests.len()).map_err(no_room)?;
         }
-        // A generator of known type, in a local, stays in registers.
-        self.rng = match (self.rng.clone(), self.write_rng.take()) {
-            (Generator::Pcg(reads), Some(writes)) => {
-                let [reads, writes] = self.assign_with(requests, [reads, writes]);
-                self.write_rng = Some(writes);
-                Generator::Pcg(reads)
+        match self.rng.clone() {
+            // A generator of known type, in a local, stays in registers.
+            Generator::Pcg(mut reads) => {
+                let mut writes = self.write_rng.clone();
+                self.assign_with(requests, &mut reads, Some(&mut writes));
+                (self.rng, self.write_rng) = (Generator::Pcg(reads), writes);
             }
-            (Generator::Pcg(reads), None) => {
-                let [reads] = self.assign_with(requests, [reads]);
-                Generator::Pcg(reads)
+            // The lessons' tables need one stream for reads and writes.
+            mut lesson => {
+                self.assign_with(requests, &mut lesson, None);
+                self.rng = lesson;
             }
-            (lesson, _) => {
-                let [lesson] = self.assign_with(requests, [lesson]);
-                lesson
-            }
-        };
+        }
         Ok(())
     }
 
-    /// Reads draw from the first of `streams`, and writes from the last.
     #[inline(always)]
-    fn assign_with<R: Rng + Clone, const STREAMS: usize>(
+    fn assign_with<R: Rng>(
         &mut self,
         requests: &mut [Request],
-        mut streams: [R; STREAMS],
-    ) -> [R; STREAMS] {
+        reads: &mut R,
+        writes: Option<&mut R>,
+    ) {
         let Self { count, uniform_writes, write_overlap, .. } = *self;
         let any = |rng: &mut R| scale(rng.next_u64(), count).0;
+        let draws = KeyDraws { reads, writes, write_overlap };
         match &mut self.rule {
-            // The usual case takes no branch on the op.
-            KeyRule::Zipf(zipf) if !uniform_writes && write_overlap == 1.0 => {
-                assign(requests, &mut streams, 1.0, |rng, _| zipf.draw(rng));
-            }
-            KeyRule::Zipf(zipf) => assign(requests, &mut streams, write_overlap, |rng, is_read| {
-                if is_read || !uniform_writes { zipf.draw(rng) } else { any(rng) }
+            KeyRule::Zipf(zipf) => draws.assign(
+                requests,
+                #[inline(always)]
+                |rng, is_read| {
+                    if is_read || !uniform_writes { zipf.draw(rng) } else { any(rng) }
+                },
+            ),
+            KeyRule::Uniform => draws.assign(requests, |rng, _| any(rng)),
+            KeyRule::Loop { next } => draws.assign(requests, |rng, is_read| {
+                let following = if *next + 1 == count { 0 } else { *next + 1 };
+                if is_read { std::mem::replace(next, following) } else { any(rng) }
             }),
-            KeyRule::Uniform => assign(requests, &mut streams, write_overlap, |rng, _| any(rng)),
-            KeyRule::Loop { next } => {
-                assign(requests, &mut streams, write_overlap, |rng, is_read| {
-                    let following = if *next + 1 == count { 0 } else { *next + 1 };
-                    if is_read { std::mem::replace(next, following) } else { any(rng) }
-                })
-            }
             KeyRule::ActiveSet(set) => {
-                assign(requests, &mut streams, write_overlap, |rng, is_read| {
-                    set.key(any(rng), is_read.into())
-                });
+                draws.assign(
+                    requests,
+                    #[inline(always)]
+                    |rng, is_read| set.key(any(rng), is_read.into()),
+                );
             }
         }
-        streams
     }
 }
 
-#[inline(always)]
-fn assign<R: Rng + Clone, const STREAMS: usize>(
-    requests: &mut [Request],
-    streams: &mut [R; STREAMS],
+struct KeyDraws<'a, R> {
+    reads: &'a mut R,
+    /// `None` if writes share the stream of the reads.
+    writes: Option<&'a mut R>,
     write_overlap: f64,
-    mut pick: impl FnMut(&mut R, bool) -> u64,
-) {
-    for request in requests {
-        let is_read = request.op == Op::Read;
-        // Whether a request is a read cannot be predicted, and an index would go through memory.
-        let mut rng =
-            select_unpredictable(is_read, streams[0].clone(), streams[STREAMS - 1].clone());
-        request.key = pick(&mut rng, is_read);
-        if write_overlap < 1.0 && !is_read && rng.random::<f64>() >= write_overlap {
-            request.key |= UNREAD;
+}
+
+impl<R: Rng> KeyDraws<'_, R> {
+    #[inline(always)]
+    fn assign(mut self, requests: &mut [Request], mut pick: impl FnMut(&mut R, bool) -> u64) {
+        for request in requests {
+            if request.op == Op::Read {
+                request.key = pick(self.reads, true);
+                continue;
+            }
+            std::hint::cold_path();
+            let rng = self.writes.as_deref_mut().unwrap_or(self.reads);
+            request.key = pick(rng, false);
+            if self.write_overlap < 1.0 && rng.random::<f64>() >= self.write_overlap {
+                request.key |= UNREAD;
+            }
         }
-        if STREAMS > 1 {
-            streams[1] = select_unpredictable(is_read, streams[1].clone(), rng.clone());
-            rng = select_unpredictable(is_read, rng, streams[0].clone());
-        }
-        streams[0] = rng;
     }
 }
