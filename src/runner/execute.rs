@@ -103,7 +103,10 @@ impl<'a> SharedWorkload<'a> {
             });
         }
         let needs_future = members().any(|run| run.design.cache.eviction == Eviction::Optimal);
-        let next_reads = needs_future.then(|| next_reads(&workload)).transpose()?.map(Arc::new);
+        let next_reads = needs_future
+            .then(|| next_reads(&workload, || (watchers.progress)(0.0)))
+            .transpose()?
+            .map(Arc::new);
         let is_packed =
             matches!(&workload.origin, Origin::Trace(trace) if is_unpacked_aside(&trace.path));
         let block = match (members().len(), has_spare_threads && !is_packed) {

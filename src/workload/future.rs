@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::limits;
 
 /// For each read, the number of the next read of its key, or `u32::MAX` if there is none.
-pub fn next_reads(workload: &Workload) -> Result<Vec<u32>> {
+/// It gives up as soon as `carry_on` fails.
+pub fn next_reads(workload: &Workload, carry_on: impl Fn() -> Result<()>) -> Result<Vec<u32>> {
     let mut next_reads = Vec::new();
     // For each key, how many reads there had been after its latest.
     let mut last_reads = KeyTable::<u32>::default();
@@ -36,7 +37,7 @@ pub fn next_reads(workload: &Workload) -> Result<Vec<u32>> {
                 next_reads[last as usize] = number;
             }
         }
-        Ok(())
+        carry_on()
     })?;
     Ok(next_reads)
 }
