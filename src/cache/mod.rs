@@ -159,7 +159,9 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     pub fn store(&mut self, item: &Item, now: Nanos) {
         self.expire(now);
         let weight = (item.size & self.size_mask).max(1);
-        let known = self.slots.find(item.key);
+        // With reads alone, a value is stored only just after a look has missed it.
+        let may_be_known = S::VALUES || self.policy.keeps_ghosts();
+        let known = if may_be_known { self.slots.find(item.key) } else { None };
         let present = known.filter(|&slot| self.has_value(slot));
         if u64::from(weight) > self.setup.capacity {
             self.turn_away(item.key, present);

@@ -8,6 +8,8 @@ pub trait Scope: Send + 'static {
     const VALUES: bool;
     /// Whether work can outlast its request, and all the rarer features.
     const FULL: bool;
+    /// Whether it is a walk-through, which has texts for values and keeps a journal.
+    const STEPS: bool = false;
 }
 
 /// Reads against one cache.
@@ -17,6 +19,8 @@ pub struct ReadsOnly;
 pub struct Instant;
 
 pub struct Full;
+
+pub struct WalkThrough;
 
 impl Scope for ReadsOnly {
     const VALUES: bool = false;
@@ -31,4 +35,10 @@ impl Scope for Instant {
 impl Scope for Full {
     const VALUES: bool = true;
     const FULL: bool = true;
+}
+
+impl Scope for WalkThrough {
+    const VALUES: bool = true;
+    const FULL: bool = true;
+    const STEPS: bool = true;
 }

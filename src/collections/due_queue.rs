@@ -63,9 +63,13 @@ impl<T: Copy> DueQueue<T> {
         }
     }
 
-    /// Moves the later items aside, unless there are too many.
+    /// Takes a served item's place, or moves the later items aside unless there are too many.
     #[inline]
     fn open_place(&mut self, time: Nanos) -> Option<usize> {
+        if self.first > 0 && self.sorted.get(self.first).is_some_and(|first| time < first.time) {
+            self.first -= 1;
+            return Some(self.first);
+        }
         let start = self.first.max(self.sorted.len().saturating_sub(REACH));
         if start > self.first && self.sorted[start].time > time {
             return None;

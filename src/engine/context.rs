@@ -73,7 +73,7 @@ impl<S: Scope> Context<S> {
             debug_assert_eq!(cause.period, self.recorder.period());
             cause.period = self.recorder.period();
         }
-        if S::FULL {
+        if S::STEPS {
             self.journal.hear(self.now, cause, event);
         }
         self.recorder.hear(self.now, cause, event);

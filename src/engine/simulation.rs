@@ -2,7 +2,7 @@
 
 use super::event_loop::{Engine, Play};
 use super::script::Script;
-use crate::cache::scope::{Full, Instant, ReadsOnly, Scope};
+use crate::cache::scope::{Full, Instant, ReadsOnly, Scope, WalkThrough};
 use crate::cache::{AnyPolicy, Eviction, Lru, NextReads, Policy, WithPolicy};
 use crate::design::{Design, Reach};
 use crate::error::{Error, Result};
@@ -94,7 +94,7 @@ impl Simulation {
 }
 
 pub fn walk_through(design: &Design, script: &Script) -> Result<Measured> {
-    let mut engine = Engine::<AnyPolicy, Full>::new(design, None, Some(script));
+    let mut engine = Engine::<AnyPolicy, WalkThrough>::new(design, None, Some(script));
     script.steps.iter().zip(0..).for_each(|(step, number)| engine.take_step(step, number));
     let requests = script.steps.len() as u64;
     let end = script.steps.last().map_or(0, |step| step.time);

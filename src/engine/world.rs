@@ -65,11 +65,8 @@ impl<P: Policy, S: Scope> World<P, S> {
     /// The text that a read of the store would get now, and the write that has superseded it.
     #[inline(always)]
     pub fn stored_value(&self, key: u64) -> (u32, Option<Moment>) {
-        if S::FULL {
-            (self.store.text(key), self.buffer.store_behind_since(key))
-        } else {
-            (0, None)
-        }
+        let text = if S::STEPS { self.store.text(key) } else { 0 };
+        (text, if S::FULL { self.buffer.store_behind_since(key) } else { None })
     }
 
     pub fn undergo(&mut self, conditions: Conditions) {

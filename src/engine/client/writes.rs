@@ -225,6 +225,8 @@ fn acknowledge_commit<P: Policy, S: Scope>(write: &Write, world: &mut World<P, S
     world.acknowledge(key);
     if S::FULL {
         world.buffer.forget(key);
+    }
+    if S::STEPS {
         world.store.set_text(key, write.text);
     }
 }
