@@ -1,7 +1,8 @@
 //! A table of very many keys, none of which ever leaves.
 //!
 //! Such a table is far larger than the processor's cache. Unlike in `hashbrown`, a key and its
-//! value share a line here, and that line can be prefetched.
+//! value share a line here, and that line can be prefetched. With `hashbrown`, `inspect`,
+//! `optimal` and a replay of a Redis log each take 1.3x to 1.4x as long, end to end.
 
 use super::huge_pages::prefer_huge_pages;
 use super::key_map::mix;
