@@ -1,6 +1,7 @@
 //! A scenario that is ready to run.
 
 use std::cell::LazyCell;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,6 +29,12 @@ pub struct Scenario {
     pub(crate) survey: Survey,
     pub(crate) plan: Plan,
     wanted: Wanted,
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Scenario").field("path", &self.source.path).finish_non_exhaustive()
+    }
 }
 
 impl Scenario {

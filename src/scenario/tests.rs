@@ -5,7 +5,10 @@ use proptest::test_runner::RngSeed;
 use serde::de::DeserializeOwned;
 
 use super::Scenario;
-use super::settings::{all_settings, is_repeated, words};
+use super::document::Document;
+use super::grid::{Grid, Point};
+use super::settings::{List, Lookup, all_settings, is_repeated, words};
+use super::syntax::Source;
 use crate::metrics::{METRICS, MetricGroup};
 use crate::table::StepColumn;
 
@@ -88,6 +91,22 @@ fn the_reference_has_every_setting_and_metric() {
         fs::write(path, &expected).unwrap();
     }
     assert!(page == expected, "docs/reference.md is out of date: run this test with UPDATE_DOCS=1");
+}
+
+#[test]
+fn an_item_may_refine_any_setting_and_inherit_the_rest() {
+    let text = "cache.capacity = 10\nstore.workers = 1\n\
+                [[trial]]\ncache.capacity = 20\n[[trial]]\n[[trial]]\ncache.capacity_bytes = 900\n\
+                [sweep]\n'trial.2.store.workers' = [2, 3]";
+    let document = Document::parse(&Source::new("lists.toml".as_ref(), text).unwrap()).unwrap();
+    let grid = Grid::read(&document, &["trial.1.store.workers=4".to_owned()]).unwrap();
+    let values = grid.with_settings(Point { row: 1, searched: None }, |row| {
+        let scopes = [row.top()].into_iter().chain(row.items(List::Trials));
+        Ok(scopes.map(|scope| (scope.capacity(), scope.workers())).collect::<Vec<_>>())
+    });
+    // The third item's capacity in bytes takes the place of the one in entries.
+    let expected = [(Some(10), Some(1)), (Some(20), Some(4)), (Some(10), Some(3)), (None, Some(1))];
+    assert_eq!(values.unwrap(), expected);
 }
 
 /// Any setting with any value, in the file itself, in a sweep or in a case.

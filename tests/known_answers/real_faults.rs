@@ -5,7 +5,7 @@ use cachelab::Scenario;
 use crate::{numbers, replay, run, texts};
 
 fn refusal(scenario: &str) -> String {
-    Scenario::parse("refused.toml", scenario).err().expect("it is refused").to_string()
+    Scenario::parse("refused.toml", scenario).expect_err("it is refused").to_string()
 }
 
 #[test]
