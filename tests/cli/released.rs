@@ -8,15 +8,6 @@ use std::fs;
 use crate::folder::{Folder, PROJECT};
 use crate::shipped::scenario_names;
 
-/// Their expectations are published figures. Those of the others may depend on the random streams,
-/// which a release is free to change.
-const LESSONS: [&str; 5] = [
-    "cache-aside-failures",
-    "cache-aside-invalidation",
-    "cache-aside-write-ratio",
-    "ttl-forgotten-invalidation",
-    "ttl-invalidation",
-];
 const SLOW: [&str; 2] = ["capacity-planning", "which-ttl"];
 
 fn released(name: &str) -> String {
@@ -26,11 +17,7 @@ fn released(name: &str) -> String {
 fn assert_runs_whole(scenario: &str) {
     let folder = Folder::new();
     let path = released(&format!("{scenario}.toml"));
-    let ran = folder.cachelab(&["run", &path, "--format", "csv"]);
-    let is_unlucky = ran.status == 1 && !LESSONS.contains(&scenario);
-    if !is_unlucky {
-        ran.exits(0);
-    }
+    folder.cachelab(&["run", &path, "--format", "csv"]).exits(0);
 
     let tables = fs::read_to_string(released("tables.txt")).unwrap();
     let lines = tables.lines().filter(|line| line.starts_with(&format!("{scenario}.")));
