@@ -9,7 +9,7 @@ use super::document::Document;
 use super::loader::Loader;
 use super::row_settings::RowSettings;
 use super::survey::Effects;
-use super::syntax::{Node, Source};
+use super::syntax::{Source, texts_in};
 use crate::error::Result;
 use crate::workload::trace::TraceConfig;
 
@@ -24,7 +24,7 @@ impl ScenarioFile {
     pub fn read(path: &Path) -> Result<Self> {
         let source = Source::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let texts = Node::texts_in(&source.text).into_iter().filter(|text| text.contains('.'));
+        let texts = texts_in(&source.text).filter(|text| text.contains('.'));
         let named_files =
             texts.map(|text| folder.join(text)).filter(|path| path.is_file()).collect();
         Ok(Self { document: Document::parse(&source), named_files })
@@ -43,7 +43,7 @@ impl ScenarioFile {
 /// The title of a scenario, and every text in it.
 pub fn skim(text: &str) -> Result<(String, Vec<String>)> {
     let heading = Document::parse(&Source::new(Path::new(""), text)?)?.heading()?;
-    Ok((heading.title.unwrap_or_default(), Node::texts_in(text)))
+    Ok((heading.title.unwrap_or_default(), texts_in(text).collect()))
 }
 
 /// How to read a trace, given `[workload]` settings as `KEY=VALUE`.

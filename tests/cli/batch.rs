@@ -64,6 +64,10 @@ fn a_faulty_scenario_guards_its_trace_however_it_spells_the_path() {
         "[workload]\npath = \"it\\u0027s.csv\"\noops",
         "[workload]\nkind = 'trace\npath = \"it's.csv\"",
         "oops = = 1\n[sweep]\n'workload.path' = [\n\"\"\"\nit's.csv\"\"\"]",
+        "[workload]\npath: \"it's.csv\"",
+        "[workload\nkind = 'trace', path = \"it's.csv",
+        "[workload]\npath = 'b.csv'\npath = \"it's.csv\"",
+        "title = \"\"\"x\n[workload]\npath = \"it's.csv\"",
     ] {
         let folder = Folder::new();
         folder.write("it's.csv", TRACE).write("it's.toml", WORKLOAD).write("b.toml", faulty);

@@ -6,7 +6,9 @@ mod hints;
 mod node;
 mod placed;
 mod source;
+mod texts;
 
 pub use node::{Data, Field, Node};
 pub use placed::{Placed, Scalar};
 pub use source::{Source, Span};
+pub use texts::texts_in;

@@ -46,22 +46,6 @@ impl Node {
         Ok(fields(table.get_ref(), source, 0))
     }
 
-    /// Every text among the values of a document, even one with syntax errors.
-    pub fn texts_in(document: &str) -> Vec<String> {
-        let (table, _) = DeTable::parse_recoverable(document);
-        let mut pending: Vec<_> = table.get_ref().values().collect();
-        let mut texts = Vec::new();
-        while let Some(value) = pending.pop() {
-            match value.get_ref() {
-                DeValue::String(text) => texts.push(text.to_string()),
-                DeValue::Array(items) => pending.extend(items),
-                DeValue::Table(table) => pending.extend(table.values()),
-                _ => {}
-            }
-        }
-        texts
-    }
-
     /// A TOML value, or else bare text, since a shell takes quotes away.
     pub fn value_or_text(span: Span) -> Self {
         match DeValue::parse(span.text()) {
