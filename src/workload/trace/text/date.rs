@@ -1,157 +1,185 @@
 //! Date-times, in any spelling that leaves no doubt about the day and the month.
+//!
+//! jiff knows the calendar. With its patterns reading the text too, a replay of a CSV trace with
+//! times like `25/03/2024 14:05:09` takes 1.5x as long.
 
-use jiff::SignedDuration;
-use jiff::civil::{Date, Time, date};
-use jiff::fmt::strtime::BrokenDownTime;
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
+use jiff::civil::{Date, date};
 
 use super::cell::quoted;
+use super::number::{Decimal, digits};
 use crate::error::{Error, Result};
-use crate::time::NEVER;
+use crate::time::{NEVER, SECOND};
 use crate::workload::trace::clock::Stamp;
 
-const EPOCH: Date = date(1970, 1, 1);
-const UNREADABLE: &str = "is not a number or a date-time";
-const IMPOSSIBLE: &str = "is not on the calendar";
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
 /// Reads the date-times of one file.
 #[derive(Default)]
 pub struct Dates {
     /// Known once a date such as `25/12/2024` has shown it.
     day_first: Option<bool>,
-    /// The latest date that was not ISO's, and its spelling, which the next line often repeats.
-    latest: Option<(Date, Vec<u8>)>,
+}
+
+enum Written {
+    Plain {
+        year: u64,
+        month: u64,
+        day: u64,
+    },
+    /// The day and the month, in an order that the spelling does not tell.
+    YearLast {
+        first: u64,
+        second: u64,
+        year: u64,
+    },
 }
 
 impl Dates {
     /// Nanoseconds since 1970. A time with no zone is taken for UTC.
     pub fn stamp(&mut self, text: &[u8]) -> Result<Stamp> {
         let fault = |cause: &str| Error::new(format!("the time {} {cause}", quoted(text)));
-        let refuse = |cause| fault(cause).help("write times as 2024-12-31 23:59:59, or as seconds");
-        let (day, time) = match self.latest.is_none().then(|| iso(text)).flatten() {
-            Some(parts) => parts,
-            None => {
-                let (day, rest) = self.split_date(text).map_err(refuse)?;
-                (day, since_utc_midnight(rest).ok_or_else(|| refuse(UNREADABLE))?)
+        let remedy = "write times as 2024-12-31 23:59:59, or as seconds";
+        let (written, nanos) = Cursor(text)
+            .date_time()
+            .ok_or_else(|| fault("is not a number or a date-time").help(remedy))?;
+        let (year, month, day) = match written {
+            Written::Plain { year, month, day } => (year, month, day),
+            Written::YearLast { first, second, year } => {
+                if (first > 12) != (second > 12) {
+                    self.day_first.get_or_insert(first > 12);
+                }
+                match self.day_first.or((first == second).then_some(true)) {
+                    Some(true) => (year, second, first),
+                    Some(false) => (year, first, second),
+                    None => return Err(fault("could have the day or the month first").help(remedy)),
+                }
             }
         };
-        let stamp = Stamp::try_from((day.duration_since(EPOCH) + time).as_nanos()).ok();
+        let days = days_since_1970(year, month, day)
+            .ok_or_else(|| fault("is not on the calendar").help(remedy))?;
+        let stamp = Stamp::try_from(days * 86_400 * i128::from(SECOND) + nanos).ok();
         stamp.filter(|&stamp| stamp < NEVER).ok_or_else(|| fault("is not between 1970 and 2554"))
     }
+}
 
-    /// The date that `text` starts with, and what follows it.
-    fn split_date<'a>(&mut self, text: &'a [u8]) -> Result<(Date, &'a [u8]), &'static str> {
-        if let Some((day, spelling)) = &self.latest
-            && let Some(rest) = text.strip_prefix(&spelling[..])
-            && !rest.first().is_some_and(u8::is_ascii_digit)
-        {
-            return Ok((*day, rest));
-        }
-        if text.iter().take(3).any(|&byte| byte == b':') {
-            return Ok((EPOCH, text));
-        }
-        let (day, length) = self.parse_date(&short_words(text))?;
-        self.latest = Some((day, text[..length].to_vec()));
-        Ok((day, &text[length..]))
-    }
+fn days_since_1970(year: u64, month: u64, day: u64) -> Option<i128> {
+    let day =
+        Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    Some(i128::from(day.duration_since(date(1970, 1, 1)).as_secs() / 86_400))
+}
 
-    /// The date that `words` start with, and its length.
-    fn parse_date(&mut self, words: &[u8]) -> Result<(Date, usize), &'static str> {
-        let start = BrokenDownTime::parse_prefix("%a ", words).map_or(0, |(_, length)| length);
-        let read = |pattern: &str| {
-            let (fields, length) = BrokenDownTime::parse_prefix(pattern, &words[start..]).ok()?;
-            // Digits that run together, as in `2024-085`, could be parted in several ways.
-            let parts = words[start..][..length].split(|byte| !byte.is_ascii_digit());
-            let numbers = parts.filter(|part| !part.is_empty()).count();
-            let is_clear = fields.year()? >= 1000 && (numbers == 3 || pattern.contains("%b"));
-            is_clear.then(|| (fields.to_date().ok(), start + length))
+/// The text that is still to be read.
+#[derive(Clone, Copy)]
+struct Cursor<'a>(&'a [u8]);
+
+impl<'a> Cursor<'a> {
+    /// The date, and the nanoseconds from its midnight in UTC.
+    fn date_time(mut self) -> Option<(Written, i128)> {
+        let day = if self.0.iter().take(3).any(|&byte| byte == b':') {
+            Written::Plain { year: 1970, month: 1, day: 1 }
+        } else {
+            self.date()?
         };
-        let found =
-            match ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%b %d %Y"].into_iter().find_map(read) {
-                Some(found) => found,
-                None => match (read("%d %m %Y"), read("%m %d %Y")) {
-                    (None, None) => return Err(UNREADABLE),
-                    (Some(one), Some(other)) if one != other && self.day_first.is_none() => {
-                        return Err("could have the day or the month first");
-                    }
-                    (Some(one), Some(other)) if one == other => one,
-                    (one, other) => {
-                        let day_first = *self.day_first.get_or_insert(one.is_some());
-                        if day_first { one } else { other }.ok_or(IMPOSSIBLE)?
-                    }
-                },
-            };
-        Ok((found.0.ok_or(IMPOSSIBLE)?, found.1))
+        self.skip(b"Tt ,:_");
+        let nanos = if self.0.is_empty() { 0 } else { self.time_of_day()? };
+        let offset = self.offset()?;
+        self.0.is_empty().then_some((day, nanos - offset * i128::from(SECOND)))
     }
-}
 
-/// The date and the time since its midnight in UTC, by a parser that is quicker than any pattern.
-fn iso(text: &[u8]) -> Option<(Date, SignedDuration)> {
-    (text.get(13) == Some(&b':') && !text.ends_with(b"]")).then_some(())?;
-    let pieces = Pieces::parse(text).ok()?;
-    let ahead = pieces.to_numeric_offset().unwrap_or(Offset::UTC).duration_since(Offset::UTC);
-    Some((pieces.date(), pieces.time()?.duration_since(Time::midnight()) - ahead))
-}
-
-/// Blanks a date's punctuation, and each name past its third letter, so that few patterns do.
-fn short_words(text: &[u8]) -> Vec<u8> {
-    let mut letters = 0;
-    let blank = |&byte: &u8| {
-        letters = if byte.is_ascii_alphabetic() { letters + 1 } else { 0 };
-        if letters > 3 || b"-/.,".contains(&byte) { b' ' } else { byte }
-    };
-    text.iter().map(blank).collect()
-}
-
-/// Reads what follows a date: nothing, or a time of day and perhaps a zone.
-fn since_utc_midnight(text: &[u8]) -> Option<SignedDuration> {
-    let text = &text[text.iter().take_while(|byte| b"Tt ,:_".contains(byte)).count()..];
-    if text.is_empty() {
-        return Some(SignedDuration::ZERO);
+    fn date(&mut self) -> Option<Written> {
+        const BETWEEN: &[u8] = b"-/., ";
+        self.name(WEEKDAYS);
+        self.skip(BETWEEN);
+        // Each part is its value and its count of digits, which is 0 for a month's name.
+        let mut part = || {
+            self.skip(BETWEEN);
+            self.name(MONTHS).map(|month| (month, 0)).or_else(|| self.number())
+        };
+        Some(match [part()?, part()?, part()?] {
+            [(year, 4), (month, 0..=2), (day, 1..=2)]
+            | [(day, 1..=2), (month, 0), (year, 4)]
+            | [(month, 0), (day, 1..=2), (year, 4)] => Written::Plain { year, month, day },
+            [(first, 1..=2), (second, 1..=2), (year, 4)] => {
+                Written::YearLast { first, second, year }
+            }
+            _ => return None,
+        })
     }
-    let starts_zone =
-        |byte: &u8| matches!(byte.to_ascii_lowercase(), b'+' | b'-' | b'z' | b'u' | b'g');
-    let (clock, zone) = text.split_at(text.iter().position(starts_zone).unwrap_or(text.len()));
-    Some(time_of_day(clock.trim_ascii_end())? - ahead_of_utc(zone)?)
-}
 
-fn time_of_day(text: &[u8]) -> Option<SignedDuration> {
-    let has_seconds = text.iter().filter(|&&byte| byte == b':').count() > 1;
-    let pattern = match (text, has_seconds) {
-        ([.., b'm' | b'M'], true) => "%I:%M:%S%.f %p",
-        ([.., b'm' | b'M'], false) => "%I:%M %p",
-        (_, true) => "%H:%M:%S%.f",
-        (_, false) => "%H:%M",
-    };
-    since_midnight(pattern, text).or_else(|| since_midnight(pattern, &plain_fraction(text)))
-}
+    fn time_of_day(&mut self) -> Option<i128> {
+        let (mut hour, _) = self.number()?;
+        self.eat(b":").then_some(())?;
+        let minute = self.sixtieths()?;
+        let has_seconds = self.eat(b":");
+        let second = if has_seconds { self.sixtieths()? } else { 0 };
+        let mut nanos = 0;
+        if has_seconds && (self.eat(b".") || self.eat(b",")) {
+            let fraction = self.take(u8::is_ascii_digit);
+            nanos = Decimal::plain_seconds(b"0", &fraction[..fraction.len().min(9)])?;
+        }
+        self.skip(b" ");
+        let afternoon = self.eat(b"pm");
+        if afternoon || self.eat(b"am") {
+            (1..=12).contains(&hour).then_some(())?;
+            hour = hour % 12 + if afternoon { 12 } else { 0 };
+        }
+        (hour < 24)
+            .then(|| i128::from((hour * 3600 + minute * 60 + second) * SECOND) + nanos as i128)
+    }
 
-/// With a point for a decimal comma, and no digits below a nanosecond.
-fn plain_fraction(text: &[u8]) -> Vec<u8> {
-    let mut digits = 0;
-    let kept = text.iter().filter(|byte| {
-        digits = if byte.is_ascii_digit() { digits + 1 } else { 0 };
-        digits <= 9
-    });
-    kept.map(|&byte| if byte == b',' { b'.' } else { byte }).collect()
-}
+    /// Minutes or seconds, a leap second included.
+    fn sixtieths(&mut self) -> Option<u64> {
+        self.number().filter(|&(value, length)| length == 2 && value <= 60).map(|(value, _)| value)
+    }
 
-fn ahead_of_utc(zone: &[u8]) -> Option<SignedDuration> {
-    let (name, offset) =
-        zone.split_at(zone.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    [&b""[..], b"z", b"utc", b"gmt"].iter().find(|known| name.eq_ignore_ascii_case(known))?;
-    let [sign @ (b'+' | b'-'), length @ ..] = offset else {
-        return offset.is_empty().then_some(SignedDuration::ZERO);
-    };
-    let pattern = match length {
-        [_] | [_, _] => "%H",
-        [_, b'0'..=b'9', _, _] => "%H%M",
-        _ => "%H:%M",
-    };
-    since_midnight(pattern, length).map(|length| if *sign == b'-' { -length } else { length })
-}
+    /// Seconds ahead of UTC.
+    fn offset(&mut self) -> Option<i128> {
+        self.skip(b" ");
+        let _ = self.eat(b"z") || self.eat(b"utc") || self.eat(b"gmt");
+        let behind = self.eat(b"-");
+        if !behind && !self.eat(b"+") {
+            return Some(0);
+        }
+        let (hours, minutes) = match self.number()? {
+            (both, 4) => (both / 100, both % 100),
+            (hours, 1..=2) => (hours, if self.eat(b":") { self.sixtieths()? } else { 0 }),
+            _ => return None,
+        };
+        let seconds = i128::from(hours * 3600 + minutes * 60);
+        (hours < 24 && minutes < 60).then_some(if behind { -seconds } else { seconds })
+    }
 
-fn since_midnight(pattern: &str, text: &[u8]) -> Option<SignedDuration> {
-    Some(Time::strptime(pattern, text).ok()?.duration_since(Time::midnight()))
+    /// The place from 1, among `names`, of the one whose first three or more letters come next.
+    fn name(&mut self, names: &str) -> Option<u64> {
+        let mut after = *self;
+        let word = Some(after.take(u8::is_ascii_alphabetic)).filter(|word| word.len() >= 3)?;
+        let index = names.split(' ').position(|name| Cursor(name.as_bytes()).eat(word))?;
+        *self = after;
+        Some(index as u64 + 1)
+    }
+
+    fn number(&mut self) -> Option<(u64, usize)> {
+        let text = self.take(u8::is_ascii_digit);
+        Some((digits(text)?, text.len()))
+    }
+
+    fn eat(&mut self, word: &[u8]) -> bool {
+        let found = self.0.get(..word.len()).is_some_and(|next| next.eq_ignore_ascii_case(word));
+        if found {
+            self.0 = &self.0[word.len()..];
+        }
+        found
+    }
+
+    fn skip(&mut self, bytes: &[u8]) {
+        self.take(|byte| bytes.iter().any(|skipped| skipped == byte));
+    }
+
+    fn take(&mut self, test: impl Fn(&u8) -> bool) -> &'a [u8] {
+        let (taken, rest) = self.0.split_at(self.0.iter().take_while(|byte| test(byte)).count());
+        self.0 = rest;
+        taken
+    }
 }

@@ -57,7 +57,11 @@ fn doubtful_dates_are_refused() {
         ("2024-03-25T14:05[Europe/Paris]", "not a number or a date-time"),
         ("2024-085", "not a number or a date-time"),
         ("2024-03-25-01", "not a number or a date-time"),
+        ("2. marraskuuta 2024", "not a number or a date-time"),
+        ("2024-03-25 14:5", "not a number or a date-time"),
+        ("2024-03-25T14:05:09+25:00", "not a number or a date-time"),
         ("2023-02-29", "not on the calendar"),
+        ("2024-13-01", "not on the calendar"),
         ("1969-12-31", "not between"),
     ] {
         assert!(seconds(text).expect_err(text).message().contains(cause), "{text}");
