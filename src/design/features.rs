@@ -15,6 +15,7 @@ use crate::workload::{Contents, Length};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
     Writes,
+    Layers,
     Ttl,
     ClockedPolicy,
     Faults,
@@ -25,7 +26,6 @@ pub enum Feature {
     TimedWarmup,
     WriteBehind,
     DelayedDelete,
-    Layers,
     ByteCapacity,
     Sizes,
     StoreLimits,
@@ -78,6 +78,7 @@ impl Feature {
         use Reach::{Full, Instant, ReadsOnly};
         let (name, reach, needs_clock, suits_optimal, metrics): (_, _, _, _, &[_]) = match self {
             Self::Writes        => ("writes or steps",     Instant,   false, false, &[Writes]),
+            Self::Layers        => ("layers",              Full,      false, false, &[Layers]),
             Self::Ttl           => ("a TTL",               Instant,   true,  false, &[]),
             Self::ClockedPolicy => ("a Redis policy",      ReadsOnly, true,  true,  &[]),
             Self::Faults        => ("faults",              Instant,   false, false, &[]),
@@ -88,7 +89,6 @@ impl Feature {
             Self::TimedWarmup   => ("a warm-up in time",   ReadsOnly, true,  true,  &[]),
             Self::WriteBehind   => ("`write-behind`",      Full,      true,  true,  &[WriteBehind]),
             Self::DelayedDelete => ("a delayed delete",    Full,      true,  true,  &[]),
-            Self::Layers        => ("layers",              Full,      false, false, &[Layers]),
             Self::ByteCapacity  => ("a capacity in bytes", ReadsOnly, false, false, &[]),
             Self::Sizes         => ("sizes",               ReadsOnly, false, true,  &[Sizes]),
             // These two change nothing until the store takes time.
@@ -162,8 +162,8 @@ impl Features {
 
     fn add_store(&mut self, store: &StoreConfig) {
         let &StoreConfig {
-            read_latency,
-            write_latency,
+            read_latency: _,
+            write_latency: _,
             workers,
             queue: _,
             timeout,
@@ -171,7 +171,7 @@ impl Features {
             retries: _,
             retry_backoff: _,
         } = store;
-        self.add(Feature::StoreLatency, !(read_latency.is_zero() && write_latency.is_zero()));
+        self.add(Feature::StoreLatency, store.has_latency());
         self.add(Feature::StoreLimits, workers.is_some() || timeout.is_some());
     }
 }

@@ -107,9 +107,9 @@ impl Survey {
                     None => known.push(name),
                     Some(other) if *other == name => {}
                     Some(other) => {
-                        let (list, column) = (list.name(), format!("{identifier}_hits"));
+                        let list = list.name();
                         let message = format!(
-                            "the {list}s `{other}` and `{name}` would both be the column `{column}`"
+                            "the {list}s `{other}` and `{name}` would both be `{identifier}` in the names of columns"
                         );
                         return Err(item.error(key, message).help("rename one of them"));
                     }

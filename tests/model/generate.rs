@@ -130,16 +130,39 @@ prop_compose! {
 
 /// Without any feature that needs the engine's full scope: see `src/design/features.rs`.
 pub fn instant_settings() -> impl Random<Value = Settings> {
-    settings(MODELLED_POLICIES).prop_map(|mut settings| {
-        let Settings { layers, strategy, store, incidents, .. } = &mut settings;
-        (*layers, *incidents) = (Vec::new(), Vec::new());
-        (store.read_latency, store.write_latency) = (Latency::Fixed(0), Latency::Fixed(0));
-        (strategy.invalidation_delay, strategy.second_delete) = (0, 0);
-        (strategy.stale_while_revalidate, strategy.stale_if_error) = (0, 0);
-        if matches!(strategy.write, Write::Behind { .. }) {
-            strategy.write = Write::Through;
+    settings(MODELLED_POLICIES).prop_map(|settings| {
+        // These are built field by field, so that a new feature cannot slip in unjudged.
+        let Settings { seed, cache, strategy, store, fault_rate, warmup, window, duration, .. } =
+            settings;
+        let strategy = Strategy {
+            read_through: strategy.read_through,
+            write: match strategy.write {
+                Write::Behind { .. } => Write::Through,
+                instant => instant,
+            },
+            invalidation_delay: 0,
+            second_delete: 0,
+            coalesce: strategy.coalesce,
+            leases: strategy.leases,
+            stale_while_revalidate: 0,
+            stale_if_error: 0,
+            early_refresh: 0.0,
+        };
+        let store =
+            Store { read_latency: Latency::Fixed(0), write_latency: Latency::Fixed(0), ..store };
+        let (layers, incidents) = (Vec::new(), Vec::new());
+        Settings {
+            seed,
+            cache,
+            layers,
+            strategy,
+            store,
+            fault_rate,
+            incidents,
+            warmup,
+            window,
+            duration,
         }
-        settings
     })
 }
 

@@ -22,6 +22,10 @@ pub enum Eviction {
 impl Eviction {
     /// Whether the policy's choices depend on the clock.
     pub fn reads_clock(self) -> bool {
-        matches!(self, Self::RedisLru | Self::RedisLfu)
+        use Eviction::*;
+        match self {
+            RedisLru | RedisLfu => true,
+            Lru | Fifo | Clock | Random | Lfu | Sieve | S3Fifo | Arc | WTinylfu | Optimal => false,
+        }
     }
 }

@@ -48,7 +48,8 @@ impl<'de> Deserializer<'de> for Tree {
         match self.0.data {
             Data::Number(number) => visitor.visit_f64(number),
             Data::List(_) | Data::Table(_) => Err(self.0.expected("one value").into()),
-            Data::Text(_) | Data::Flag => self.deserialize_string(visitor),
+            Data::Text(_) => self.deserialize_string(visitor),
+            Data::Flag => visitor.visit_unit(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! RowSettings that serde has read, and that still know where they stand.
+//! Values that serde has read, and that still know where they stand.
 
 use std::sync::Arc;
 
@@ -17,6 +17,7 @@ pub struct Placed<T>(pub T, usize, usize);
 pub enum Scalar {
     Number(f64),
     Text(String),
+    Flag,
 }
 
 impl<T> Placed<T> {
@@ -36,6 +37,7 @@ impl Placed<Scalar> {
         let data = match &self.0 {
             Scalar::Number(number) => Data::Number(*number),
             Scalar::Text(text) => Data::Text(text.clone()),
+            Scalar::Flag => Data::Flag,
         };
         Node { span: self.span(source), data }
     }

@@ -28,6 +28,9 @@ impl Format {
 
     /// Whether a request with size 0 has a size that the format cannot show.
     pub fn hides_some_sizes(self) -> bool {
-        matches!(self, Self::RedisMonitor | Self::AccessLog)
+        match self {
+            Self::RedisMonitor | Self::AccessLog => true,
+            Self::Csv | Self::Keys | Self::OracleGeneral => false,
+        }
     }
 }
