@@ -28,10 +28,11 @@
 //! | to | use |
 //! |---|---|
 //! | override a setting, or replay a trace from memory | [`Loader`] |
+//! | learn how much work a scenario is, before running it | [`Scenario::size`] |
 //! | show progress, or cancel | [`Scenario::run_with_progress`] |
 //! | see what held, and what was assumed | [`Outcome::verdicts`], [`Outcome::notes`] |
 //! | label or format a column | [`Column::unit`], [`Column::meaning`] |
-//! | get the command's files as bytes | [`Table::to_csv`], [`Outcome::to_html`] |
+//! | get a CSV file or a report as bytes | [`Table::to_csv`], [`Outcome::to_html`] |
 //! | underline a mistake in an editor | [`Error::position`], [`Error::advice`] |
 //!
 //! # Cargo features
@@ -77,5 +78,6 @@ mod workload;
 pub use cli::command_line;
 pub use error::{Error, Position};
 pub use report::csv::CsvDialect;
+pub use runner::Size;
 pub use scenario::{Loader, Scenario, schema};
 pub use table::{Cell, Column, Outcome, Table, Unit, Verdict};

@@ -37,6 +37,31 @@ fn a_trace_in_memory_is_read_as_a_file_of_its_name_would_be() {
 }
 
 #[test]
+fn a_loader_can_be_held_to_the_traces_that_it_was_given() {
+    let loader = Loader::new().trace("keys.txt", "a\na\n").only_supplied_traces();
+    let parse =
+        |path| loader.parse("test.toml", &format!("[workload]\nkind = 'trace'\npath = '{path}'"));
+    assert_eq!(numbers(&parse("./keys.txt").unwrap().run().unwrap(), "hits"), [1.0]);
+    assert_eq!(parse("key.txt").unwrap_err().advice(), Some("did you mean `keys.txt`?"));
+    let on_disk = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/traces/shop.csv");
+    assert!(parse(on_disk).unwrap_err().message().contains("none is read from disk"));
+}
+
+#[test]
+fn the_size_is_known_without_running() {
+    let text = "workload = { kind = 'loop', keys = 9, reads = 1e12 }\nrepeats = 3";
+    let size = Scenario::parse("test.toml", text).unwrap().size().unwrap();
+    assert_eq!((size.runs, size.requests), (3, 3_000_000_000_000));
+}
+
+#[test]
+fn a_run_can_be_wrapped_in_catch_unwind() {
+    let scenario = Scenario::parse("test.toml", LOOP).unwrap();
+    let outcome = std::panic::catch_unwind(|| scenario.run()).unwrap().unwrap();
+    assert_eq!(numbers(&outcome, "hits"), [900.0]);
+}
+
+#[test]
 fn notes_tell_what_a_reader_set_aside() {
     let line = |method| {
         format!("10.0.0.1 - - [01/Mar/2024:10:00:00 +0000] \"{method} /a HTTP/1.1\" 200 512\n")
@@ -80,11 +105,19 @@ fn an_error_has_its_position_in_characters() {
 }
 
 #[test]
-fn an_error_in_a_trace_has_the_line_of_the_trace() {
-    let loader = Loader::new().trace("log.csv", "time,key\n0,a\n1,b\nsoon,c\n");
+fn an_error_in_an_override_tells_which_one() {
+    let error =
+        Loader::new().set("seed=3").set("cache.ttl=5x").parse("test.toml", LOOP).unwrap_err();
+    assert_eq!(error.position().unwrap().to_string(), "command line:2:11");
+}
+
+#[test]
+fn an_error_in_a_trace_has_its_place_however_long_the_line() {
+    let loader =
+        Loader::new().trace("log.csv", format!("key,time\na,0\nb,1\n{},soon", "c".repeat(5000)));
     let scenario = loader.parse("test.toml", "workload = { kind = 'trace', path = 'log.csv' }");
     let error = scenario.and_then(|scenario| scenario.run()).unwrap_err();
-    assert_eq!(error.position().unwrap().to_string(), "log.csv:4:1");
+    assert_eq!(error.position().unwrap().to_string(), "log.csv:4:5002");
 }
 
 #[test]

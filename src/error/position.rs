@@ -12,9 +12,10 @@ use serde::Serialize;
 pub struct Position {
     /// As it was named when it was read. For an override, it is `command line`.
     pub file: PathBuf,
-    /// From 1.
+    /// From 1. For an override, it is the override's place among those given.
     pub line: u64,
-    /// In characters, from 1. The end is the first one after the stretch.
+    /// In characters, from 1. The end is the first one after the stretch, which is empty where
+    /// something is missing. A byte order mark does not count.
     pub columns: Range<usize>,
 }
 

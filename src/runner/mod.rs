@@ -5,7 +5,6 @@ mod measure;
 mod parallel;
 mod progress;
 mod search;
-#[cfg(feature = "cli")]
 mod size;
 mod step_cells;
 mod tabulate;
@@ -14,7 +13,6 @@ mod verdicts;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-#[cfg(feature = "cli")]
 pub use size::Size;
 
 use crate::error::Result;
@@ -38,7 +36,8 @@ impl Scenario {
 
     /// As [`Self::run`], and tells `progress` now and then what share of the work is done. The share
     /// never falls, and ends at 1. Returning [`ControlFlow::Break`] ends the run with an error that
-    /// [`is_cancelled`](crate::Error::is_cancelled).
+    /// [`is_cancelled`](crate::Error::is_cancelled). The calls come between blocks of requests, so
+    /// a walk-through, or a run of very few requests, is told only of its end.
     ///
     /// ```
     /// use std::ops::ControlFlow;

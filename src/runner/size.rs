@@ -6,19 +6,24 @@ use crate::error::Result;
 use crate::scenario::{Point, Requests, Scenario};
 use crate::workload::Workload;
 
-#[derive(Default)]
+/// How much work running a [`Scenario`] would be.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Size {
+    /// Repeats and the trials of a search included.
     pub runs: u64,
-    /// Where arrivals are random, the number to expect.
+    /// In all runs together. Where arrivals are random, it is the number to expect.
     pub requests: u64,
     /// Whether a search may get by with less.
     pub is_upper_bound: bool,
+    /// What the readers of its traces set aside or assumed.
     pub notes: Vec<String>,
 }
 
 impl Scenario {
-    /// Reads each trace through, which also checks every line of it.
-    pub(crate) fn size(&self) -> Result<Size> {
+    /// Counts the work without doing it, as `cachelab check` does. It reads each trace through,
+    /// which also checks every line.
+    pub fn size(&self) -> Result<Size> {
         let mut points = Vec::new();
         let mut trials = Vec::new();
         for row in 0..self.grid.rows() {

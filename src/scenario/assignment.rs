@@ -126,9 +126,9 @@ impl Assignments {
         self.all.iter().find(|assignment| assignment.target.clashes_with(target))
     }
 
-    /// Reads one `--set KEY=VALUE`, and returns its path too. A var may go by its bare name.
-    pub fn from_override(text: &str, file: &Self) -> Result<(String, Self)> {
-        let source = Source::new(Path::new(OVERRIDE_SOURCE), text)?;
+    /// Reads the `number`th `--set KEY=VALUE`, and returns its path too. A var may go by its bare name.
+    pub fn from_override(text: &str, number: usize, file: &Self) -> Result<(String, Self)> {
+        let source = Source::from_line(Path::new(OVERRIDE_SOURCE), number, text)?;
         let Some((key, value)) = source.text.split_once('=') else {
             return Err(source.span(0..text.len()).error("expected KEY=VALUE"));
         };

@@ -2,10 +2,9 @@
 
 use std::cell::LazyCell;
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::build::{Builder, Run, Steps, TraceFiles, Wanted};
+use super::build::{Builder, Run, Steps, Supplied, TraceFiles, Wanted};
 use super::document::Document;
 use super::grid::{Grid, Point};
 use super::plan::{Check, Content, Plan};
@@ -17,7 +16,6 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::metrics::MetricGroup;
 use crate::table::Cell;
-use crate::workload::trace::InMemory;
 
 /// A scenario that has passed every check that needs no run.
 pub struct Scenario {
@@ -41,13 +39,13 @@ impl Scenario {
     pub(super) fn read(
         document: &Document,
         overrides: &[String],
-        traces: &[(PathBuf, InMemory)],
+        traces: &Supplied,
     ) -> Result<Self> {
         let source = document.source.clone();
         let mut grid = Grid::read(document, overrides)?;
         let builder = Builder {
             steps: Steps::read(document)?,
-            traces: TraceFiles::new(&source.path, traces.to_vec()),
+            traces: TraceFiles::new(&source.path, traces.clone()),
         };
         let mut survey = Survey::take(&grid, &builder)?;
         // A `--set` may rightly leave a setting or an expectation of a sound file with no use.

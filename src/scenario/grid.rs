@@ -50,11 +50,12 @@ pub struct Point {
 impl Grid {
     pub fn read(document: &Document, overrides: &[String]) -> Result<Self> {
         let file = document.assignments()?;
-        let read_override = |text: &String| {
-            let (path, assignments) = Assignments::from_override(text, &file)?;
+        let read_override = |(text, number): (&String, usize)| {
+            let (path, assignments) = Assignments::from_override(text, number, &file)?;
             Ok(Override { text: text.clone(), path, assignments })
         };
-        let overrides: Vec<_> = overrides.iter().map(read_override).collect::<Result<_>>()?;
+        let overrides: Vec<_> =
+            overrides.iter().zip(1..).map(read_override).collect::<Result<_>>()?;
         let levels: Vec<_> =
             [&file].into_iter().chain(overrides.iter().map(|set| &set.assignments)).collect();
         let number = |raw: &Raw| sweep::number_with(&levels, raw);

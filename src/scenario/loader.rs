@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::build::Supplied;
 use super::checked::Scenario;
 use super::document::Document;
 use super::syntax::Source;
@@ -24,7 +25,7 @@ use crate::workload::trace::InMemory;
 #[must_use]
 pub struct Loader {
     overrides: Vec<String>,
-    traces: Vec<(PathBuf, InMemory)>,
+    supplied: Supplied,
 }
 
 impl Loader {
@@ -47,7 +48,14 @@ impl Loader {
         name: impl Into<PathBuf>,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Self {
-        self.traces.push((name.into(), InMemory::new(bytes)));
+        self.supplied.traces.push((name.into(), InMemory::new(bytes)));
+        self
+    }
+
+    /// Refuses any trace that was not supplied. Use it for other people's scenarios, which could
+    /// otherwise name any file that your program can read.
+    pub fn only_supplied_traces(mut self) -> Self {
+        self.supplied.is_all = true;
         self
     }
 
@@ -64,7 +72,7 @@ impl Loader {
     }
 
     pub(crate) fn check(&self, document: &Document) -> Result<Scenario> {
-        Scenario::read(document, &self.overrides, &self.traces)
+        Scenario::read(document, &self.overrides, &self.supplied)
     }
 }
 

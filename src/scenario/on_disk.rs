@@ -49,7 +49,8 @@ pub fn skim(text: &str) -> Result<(String, Vec<String>)> {
 /// How to read a trace, given `[workload]` settings as `KEY=VALUE`.
 pub fn trace_config(settings: &[String]) -> Result<TraceConfig> {
     let none = Assignments::default();
-    let read = |text: &str| Ok(Assignments::from_override(&format!("workload.{text}"), &none)?.1);
+    let read =
+        |text: &str| Ok(Assignments::from_override(&format!("workload.{text}"), 1, &none)?.1);
     let levels = ["kind=trace"]
         .into_iter()
         .chain(settings.iter().map(String::as_str))

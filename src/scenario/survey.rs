@@ -102,18 +102,21 @@ impl Survey {
                 let Some(name) = item.given(key).map(|name| name.cell().to_string()) else {
                     continue;
                 };
-                let identifier = as_identifier(&name);
-                match known.iter().find(|other| as_identifier(other) == identifier) {
-                    None => known.push(name),
-                    Some(other) if *other == name => {}
-                    Some(other) => {
-                        let list = list.name();
-                        let message = format!(
-                            "the {list}s `{other}` and `{name}` would both be `{identifier}` in the names of columns"
-                        );
-                        return Err(item.error(key, message).help("rename one of them"));
-                    }
+                if known.contains(&name) {
+                    continue;
                 }
+                // Each layer has a column of its own.
+                let identifier = as_identifier(&name);
+                if list == List::Layers
+                    && let Some(other) =
+                        known.iter().find(|other| as_identifier(other) == identifier)
+                {
+                    let message = format!(
+                        "the layers `{other}` and `{name}` would both be the column `{identifier}_hits`"
+                    );
+                    return Err(item.error(key, message).help("rename one of them"));
+                }
+                known.push(name);
             }
         }
         Ok(())

@@ -55,12 +55,12 @@ impl Column {
         &self.name
     }
 
-    /// What its numbers measure.
+    /// What its numbers measure. A setting's column may also hold words, such as `unlimited`.
     pub fn unit(&self) -> Unit {
         self.unit
     }
 
-    /// A phrase that says what it holds. For a derived column, that is its formula.
+    /// What the reference says of it. For a derived column, that is its formula.
     pub fn meaning(&self) -> &str {
         &self.meaning
     }

@@ -9,6 +9,7 @@ use super::steps::StepSummary;
 use crate::error::Position;
 
 /// The results of one scenario. With serde, it can be written as JSON or in any other format.
+/// A table is then a list of columns, each with its `name`, `unit`, `meaning` and `cells`.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Outcome {
     /// The scenario file's name without `.toml`, which its output files take.

@@ -13,7 +13,7 @@ use crate::workload::{Arrivals, GeneratedConfig, Length, Popularity, Spike};
 pub fn config(top: Scoped, kind: WorkloadKind, incidents: &[Incident]) -> Result<GeneratedConfig> {
     let required = |key: Key, count: Option<u64>| {
         count.ok_or_else(|| {
-            let message = format!("a `{}` workload needs `{}`", word(kind), key.setting().name());
+            let message = format!("the `{}` workload needs `{}`", word(kind), key.setting().name());
             top.error(Key::WorkloadKind, message).help(key.setting().meaning)
         })
     };

@@ -12,7 +12,7 @@ mod trace_files;
 
 pub use run::{Requests, Run, Wanted};
 pub use steps::{Steps, WrittenStep};
-pub use trace_files::TraceFiles;
+pub use trace_files::{Supplied, TraceFiles};
 
 use super::row_settings::RowSettings;
 use crate::error::Result;

@@ -57,18 +57,19 @@ fn reading(top: Scoped, files: &TraceFiles) -> Result<TraceConfig> {
         let error = top.error(Key::Path, "the file's extension does not tell its format");
         error.help(format!("set `format` to one of: {}", words::<Format>().join(", ")))
     })?;
-    if format != Format::Csv {
-        top.rule_out(
-            &CSV_KEYS,
-            &format!("it belongs to format `csv`, and this trace is `{}`", word(format)),
-        );
-    }
-    if !matches!(format, Format::Csv | Format::OracleGeneral) {
-        top.rule_out(&[Key::TimeUnit], "this format has no numeric times");
-    }
-    if format != Format::RedisMonitor {
-        top.rule_out(&[Key::RefillWindow], "it belongs to format `redis-monitor`");
-    }
+    let only_for = |keys: &[Key], owners: &[Format]| {
+        if !owners.contains(&format) {
+            let owners: Vec<_> = owners.iter().map(|&owner| format!("`{}`", word(owner))).collect();
+            let (owners, own) = (owners.join(" or "), word(format));
+            top.rule_out(
+                keys,
+                &format!("it needs `format` to be {owners}, and this trace is `{own}`"),
+            );
+        }
+    };
+    only_for(&CSV_KEYS, &[Format::Csv]);
+    only_for(&[Key::TimeUnit], &[Format::Csv, Format::OracleGeneral]);
+    only_for(&[Key::RefillWindow], &[Format::RedisMonitor]);
     if top.read_rate() == Some(0.0) {
         return Err(top.error(Key::ReadRate, "expected a `read_rate` above 0"));
     }

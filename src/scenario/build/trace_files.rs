@@ -9,31 +9,53 @@ use crate::scenario::settings::{Key, Lookup};
 use crate::workload::Contents;
 use crate::workload::trace::{self, InMemory, TraceConfig};
 
+/// The traces that a program has handed over.
+#[derive(Clone, Debug, Default)]
+pub struct Supplied {
+    pub traces: Vec<(PathBuf, InMemory)>,
+    /// Whether no other may be looked for on disk.
+    pub is_all: bool,
+}
+
 #[derive(Default)]
 pub struct TraceFiles {
     /// What paths in the scenario are relative to.
     folder: PathBuf,
-    in_memory: Vec<(PathBuf, InMemory)>,
+    supplied: Supplied,
     /// Each trace is looked at once, however many rows replay it.
     known: Mutex<Vec<(TraceConfig, Contents)>>,
 }
 
 impl TraceFiles {
-    pub fn new(scenario: &Path, in_memory: Vec<(PathBuf, InMemory)>) -> Self {
+    pub fn new(scenario: &Path, supplied: Supplied) -> Self {
         let folder = scenario.parent().unwrap_or(Path::new("")).to_owned();
-        Self { folder, in_memory, known: Mutex::default() }
+        Self { folder, supplied, known: Mutex::default() }
     }
 
     pub fn find(&self, top: Scoped) -> Result<(PathBuf, Option<InMemory>)> {
         let missing = || top.error(Key::WorkloadKind, "a `trace` workload needs `path`");
         let typed = top.trace_path().ok_or_else(missing)?;
-        match self.in_memory.iter().rfind(|(name, _)| name == Path::new(&typed)) {
-            Some((name, bytes)) => Ok((name.clone(), Some(bytes.clone()))),
-            None => self.find_on_disk(top, &typed).map(|path| (path, None)),
+        let Supplied { traces, is_all } = &self.supplied;
+        // Joining makes `./keys.txt` and `keys.txt` equal.
+        let here = Path::new(".");
+        if let Some((name, bytes)) =
+            traces.iter().rfind(|(name, _)| here.join(name) == here.join(&typed))
+        {
+            return Ok((name.clone(), Some(bytes.clone())));
         }
+        let found = if cfg!(feature = "files") && !is_all {
+            self.find_on_disk(top, &typed)
+        } else {
+            let message =
+                format!("no trace named {typed:?} was supplied, and none is read from disk");
+            Err(top
+                .error(Key::Path, message)
+                .help("hand its bytes to `Loader::trace` under that name"))
+        };
+        let names = traces.iter().map(|(name, _)| name.to_string_lossy());
+        Ok((found.map_err(|error| error.suggest(&typed, names))?, None))
     }
 
-    #[cfg(feature = "files")]
     fn find_on_disk(&self, top: Scoped, typed: &str) -> Result<PathBuf> {
         // A shell completes paths from the current folder.
         let is_override = top.assignment(Key::Path).is_some_and(|given| given.is_override());
@@ -56,16 +78,6 @@ impl TraceFiles {
         } else {
             "paths are relative to the scenario file"
         }))
-    }
-
-    #[cfg(not(feature = "files"))]
-    fn find_on_disk(&self, top: Scoped, typed: &str) -> Result<PathBuf> {
-        let path = self.folder.join(typed).display().to_string();
-        let message = format!("cannot read the trace {path:?}: this build reads no files");
-        let help = format!(
-            "hand its bytes to `Loader::trace` under the name {typed:?}, or turn on the Cargo feature `files`"
-        );
-        Err(top.error(Key::Path, message).help(help))
     }
 
     pub fn contents(&self, config: &TraceConfig) -> Result<Contents> {

@@ -1,5 +1,5 @@
-//! The lists whose items have settings of their own, such as `[[layer]]`. Nothing else knows one
-//! list from another: sweeps, cases, `--set`, search and the schema all go by these rules.
+//! The lists whose items have settings of their own, such as `[[layer]]`. Sweeps, cases, `--set`,
+//! search and the schema all go by these rules, and do not know one list from another.
 
 use super::per_run::Key;
 use crate::limits;

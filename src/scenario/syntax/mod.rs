@@ -6,9 +6,11 @@ mod hints;
 mod node;
 mod placed;
 mod source;
+#[cfg(feature = "cli")]
 mod texts;
 
 pub use node::{Data, Field, Node};
 pub use placed::{Placed, Scalar};
 pub use source::{Source, Span};
+#[cfg(feature = "cli")]
 pub use texts::texts_in;

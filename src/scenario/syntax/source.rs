@@ -22,6 +22,11 @@ pub struct Span {
 
 impl Source {
     pub fn new(path: &Path, text: &str) -> Result<Arc<Self>> {
+        Self::from_line(path, 1, text)
+    }
+
+    /// The text starts on line `first`, as if empty lines stood before it.
+    pub fn from_line(path: &Path, first: usize, text: &str) -> Result<Arc<Self>> {
         if text.len() as u64 > limits::SCENARIO_BYTES {
             let message = format!("a scenario file may have {} MiB", limits::SCENARIO_BYTES >> 20);
             return Err(Error::new(message).in_file(path));
@@ -29,7 +34,7 @@ impl Source {
         // Windows line ends must not reach a multi-line description.
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
-        let line_starts = [0].into_iter().chain(after_breaks).collect();
+        let line_starts = std::iter::repeat_n(0, first).chain(after_breaks).collect();
         Ok(Arc::new(Self { path: path.to_owned(), text, line_starts }))
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// Two are equal if they share their bytes, so that comparing them never reads a large trace.
@@ -13,6 +14,10 @@ impl InMemory {
         Self(Arc::new(bytes))
     }
 }
+
+// The bytes are only ever read, so a panic cannot leave them half changed.
+impl UnwindSafe for InMemory {}
+impl RefUnwindSafe for InMemory {}
 
 impl AsRef<[u8]> for InMemory {
     fn as_ref(&self) -> &[u8] {

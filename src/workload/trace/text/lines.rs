@@ -215,13 +215,12 @@ impl<'a> TextLine<'a> {
     /// Places `error` on this line, underlining `part` if that is a slice of it, or else all of it.
     #[cold]
     pub fn blame(self, error: Error, part: &[u8]) -> Error {
-        const LONGEST_SHOWN: usize = 1000;
-        let text = &self.text()[..self.length.min(LONGEST_SHOWN)];
-        let start = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
-        let (start, end) = match start <= text.len() {
-            true => (start, text.len().min(start + part.len())),
-            false => (0, text.len()),
-        };
+        const SHOWN_FROM_PART: usize = 1000;
+        let start = part.as_ptr().addr().wrapping_sub(self.text().as_ptr().addr());
+        let (start, length) =
+            if start <= self.length { (start, part.len()) } else { (0, self.length) };
+        let text = &self.text()[..self.length.min(start + SHOWN_FROM_PART)];
+        let end = text.len().min(start + length);
         let shown = |end: usize| {
             let is_unprintable = |letter: char| letter.is_control() && letter != '\t';
             String::from_utf8_lossy(&text[..end]).replace(is_unprintable, "\u{FFFD}")
