@@ -54,7 +54,8 @@ pub struct Cache<P, S> {
     size_mask: u32,
     /// Capacity not in use. Negative only while a value that grew makes room for itself.
     room: i64,
-    len: u64,
+    /// Of another width than `bytes`, or the compiler updates the two as one vector, which stalls.
+    len: u32,
     bytes: u64,
     activity: Activity,
     scope: PhantomData<S>,
@@ -170,14 +171,15 @@ impl<P: Policy, S: Scope> Cache<P, S> {
         } else {
             self.insert(known, item, weight, now);
         }
-        if self.len > self.activity.peak_entries || self.bytes > self.activity.peak_bytes {
+        if u64::from(self.len) > self.activity.peak_entries || self.bytes > self.activity.peak_bytes
+        {
             self.raise_peaks();
         }
     }
 
     #[cold]
     fn raise_peaks(&mut self) {
-        self.activity.peak_entries = self.activity.peak_entries.max(self.len);
+        self.activity.peak_entries = self.activity.peak_entries.max(self.len.into());
         self.activity.peak_bytes = self.activity.peak_bytes.max(self.bytes);
     }
 
@@ -344,7 +346,7 @@ impl<P: Policy, S: Scope> Cache<P, S> {
     /// Starts the peaks of a new period from what the cache holds at `now`.
     pub fn restart_peaks(&mut self, now: Nanos) {
         self.expire(now);
-        (self.activity.peak_entries, self.activity.peak_bytes) = (self.len, self.bytes);
+        (self.activity.peak_entries, self.activity.peak_bytes) = (self.len.into(), self.bytes);
     }
 
     pub fn keys(&self) -> impl Iterator<Item = u64> {

@@ -78,7 +78,7 @@ impl AnyCache {
             );
             *(if queue.holds_values() { &mut used } else { &mut ghosts }) += weight;
         }
-        assert_eq!((self.len, self.bytes, self.keys().count() as u64), (len, bytes, len));
+        assert_eq!((self.len.into(), self.bytes, self.keys().count() as u64), (len, bytes, len));
         assert!(used <= self.setup.capacity);
         assert_eq!(self.room as u64, self.setup.capacity - used);
         assert!(ghosts <= if self.size_mask == 0 { 2 } else { 17 } * self.setup.capacity);
@@ -128,7 +128,7 @@ proptest! {
                 }
             }
             cache.validate();
-            prop_assert_eq!(cache.len, held.len() as u64);
+            prop_assert_eq!(u64::from(cache.len), held.len() as u64);
         }
     }
 

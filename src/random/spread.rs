@@ -8,14 +8,20 @@ use super::streams::Pcg;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spread {
     Fixed(f64),
-    Exponential { mean: f64 },
-    LogNormal { median: f64, sigma: f64 },
+    Exponential {
+        mean: f64,
+    },
+    /// With `mu` inside the exponent, `exp` nearly always takes the same branches.
+    LogNormal {
+        mu: f64,
+        sigma: f64,
+    },
 }
 
 impl Spread {
     pub fn log_normal(median: f64, p99: f64) -> Self {
         const NORMAL_P99: f64 = 2.326_347_874_040_840_8;
-        Self::LogNormal { median, sigma: libm::log(p99 / median) / NORMAL_P99 }
+        Self::LogNormal { mu: libm::log(median), sigma: libm::log(p99 / median) / NORMAL_P99 }
     }
 
     pub fn is_zero(self) -> bool {
@@ -25,38 +31,30 @@ impl Spread {
     pub fn mean(self) -> f64 {
         match self {
             Self::Fixed(mean) | Self::Exponential { mean } => mean,
-            Self::LogNormal { median, sigma } => median * libm::exp(sigma * sigma / 2.0),
+            Self::LogNormal { mu, sigma } => libm::exp(mu + sigma * sigma / 2.0),
         }
     }
 
+    /// The random half of a draw, which [`Self::scale`] completes.
     #[inline(always)]
-    pub fn draw(self, rng: &mut Pcg) -> f64 {
-        let mut drawn = [0.0];
-        self.fill(&mut drawn, rng);
-        drawn[0]
-    }
-
-    /// Drawing and scaling in separate loops leaves each enough registers.
-    #[inline(always)]
-    fn fill(self, block: &mut [f64], rng: &mut Pcg) {
+    pub fn draw_unscaled(self, rng: &mut Pcg) -> f64 {
         match self {
-            Self::Fixed(value) => block.fill(value),
-            Self::Exponential { mean } => {
-                fill_from(Exp1, block, rng);
-                block.iter_mut().for_each(|value| *value *= mean);
-            }
-            Self::LogNormal { median, sigma } => {
-                fill_from(StandardNormal, block, rng);
-                block.iter_mut().for_each(|value| *value = median * libm::exp(sigma * *value));
-            }
+            Self::Fixed(_) => 0.0,
+            Self::Exponential { .. } => Exp1.sample(rng),
+            Self::LogNormal { .. } => StandardNormal.sample(rng),
         }
     }
-}
 
-#[inline(always)]
-fn fill_from(distribution: impl Distribution<f64>, block: &mut [f64], rng: &mut Pcg) {
-    for value in block {
-        *value = distribution.sample(rng);
+    /// In a loop of their own, the long calculations of several draws overlap.
+    #[inline(always)]
+    pub fn scale(self, draws: &mut [f64]) {
+        match self {
+            Self::Fixed(value) => draws.fill(value),
+            Self::Exponential { mean } => draws.iter_mut().for_each(|draw| *draw *= mean),
+            Self::LogNormal { mu, sigma } => {
+                draws.iter_mut().for_each(|draw| *draw = libm::exp(mu + sigma * *draw));
+            }
+        }
     }
 }
 
@@ -88,7 +86,9 @@ impl Draws {
     fn refill(&mut self) {
         // A generator in a local stays in registers.
         let mut rng = self.rng.clone();
-        self.spread.fill(&mut self.block, &mut rng);
+        let spread = self.spread;
+        self.block.iter_mut().for_each(|draw| *draw = spread.draw_unscaled(&mut rng));
+        spread.scale(&mut self.block);
         (self.rng, self.used) = (rng, 0);
     }
 }

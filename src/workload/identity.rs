@@ -34,7 +34,7 @@ impl Hash for WorkloadIdentity {
         let Workload { origin, length, value_size, seed } = &self.0;
         let value_size = value_size.map(|spread| match spread {
             Spread::Fixed(mean) | Spread::Exponential { mean } => [mean, 0.0].map(bits),
-            Spread::LogNormal { median, sigma } => [median, sigma].map(bits),
+            Spread::LogNormal { mu, sigma } => [mu, sigma].map(bits),
         });
         (length, value_size, seed).hash(state);
         match origin {

@@ -11,6 +11,7 @@ use crate::time::Nanos;
 /// Requests are taken in pieces that stay in the processor's cache.
 const FIRST_PIECE: usize = 64;
 const LARGEST_PIECE: usize = 2048;
+const SIZES_AT_ONCE: usize = 64;
 
 pub struct Shaped {
     source: Box<dyn RequestSource>,
@@ -48,13 +49,19 @@ impl Shaped {
 
     fn give_sizes(&self, requests: &mut [Request]) {
         let Some(spread) = self.value_size else { return };
-        for request in requests.iter_mut().filter(|request| request.size == 0) {
-            let size = match spread {
-                Spread::Fixed(size) => size,
-                // Seeding from the key gives it the same size every time, with nothing stored.
-                _ => spread.draw(&mut InlinedPcg::seed_from_u64(request.key ^ self.size_salt).0),
-            };
-            request.size = ((size + 0.5) as u32).max(1);
+        let mut sizes = [0.0; SIZES_AT_ONCE];
+        for requests in requests.chunks_mut(SIZES_AT_ONCE) {
+            if !matches!(spread, Spread::Fixed(_)) {
+                for (size, request) in sizes.iter_mut().zip(&*requests) {
+                    // Seeding from the key gives it the same size every time, with nothing stored.
+                    let mut rng = InlinedPcg::seed_from_u64(request.key ^ self.size_salt).0;
+                    *size = spread.draw_unscaled(&mut rng);
+                }
+            }
+            spread.scale(&mut sizes[..requests.len()]);
+            for (request, size) in requests.iter_mut().zip(&sizes).filter(|it| it.0.size == 0) {
+                request.size = ((size + 0.5) as u32).max(1);
+            }
         }
     }
 }

@@ -25,6 +25,13 @@ fn weight(slots: &Slots, queue: Queue) -> f64 {
     slots.weight(queue) as i64 as f64
 }
 
+#[inline(always)]
+fn make_ghost(slots: &mut Slots, from: Queue, ghosts: Queue) -> Slot {
+    let victim = slots.pop(from);
+    slots.push(ghosts, victim);
+    victim
+}
+
 impl Arc {
     /// The paper's REPLACE: evicts from the list that is over its target, and keeps the ghost.
     #[inline(always)]
@@ -32,14 +39,11 @@ impl Arc {
         let recent = weight(slots, RECENT);
         let over_target = recent > self.target
             || (recent == self.target && recent > 0.0 && self.returning == Some(FREQUENT_GHOSTS));
-        let (from, ghosts) = if over_target || slots.is_empty(FREQUENT) {
-            (RECENT, RECENT_GHOSTS)
+        if over_target || slots.is_empty(FREQUENT) {
+            make_ghost(slots, RECENT, RECENT_GHOSTS)
         } else {
-            (FREQUENT, FREQUENT_GHOSTS)
-        };
-        let victim = slots.pop(from);
-        slots.push(ghosts, victim);
-        victim
+            make_ghost(slots, FREQUENT, FREQUENT_GHOSTS)
+        }
     }
 }
 

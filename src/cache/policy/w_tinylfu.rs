@@ -81,8 +81,13 @@ impl Policy for WTinyLfu {
             let victim = slots.oldest(victims(slots));
             let is_admitted = main_weight(slots) > 0
                 && self.estimate(slots[candidate].key) > self.estimate(slots[victim].key);
+            if !is_admitted {
+                return slots.pop(WINDOW);
+            }
+            // As a rare branch, the choice need not wait for the sketch to arrive from memory.
+            std::hint::cold_path();
             // An admitted candidate moves on when the new key pushes it out of the window.
-            return slots.pop(if is_admitted { victims(slots) } else { WINDOW });
+            break;
         }
         slots.pop(victims(slots))
     }

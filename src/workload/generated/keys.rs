@@ -15,6 +15,7 @@ const UNREAD: u64 = 1 << 63;
 pub struct KeyPicker {
     rule: KeyRule,
     count: u64,
+    has_writes: bool,
     uniform_writes: bool,
     write_overlap: f64,
     rng: Generator,
@@ -79,7 +80,8 @@ impl KeyPicker {
             }
         };
         let (rng, write_rng) = (seed.generator(Stream::Keys), seed.pcg(Stream::WriteKeys));
-        Self { rule, count, uniform_writes, write_overlap, rng, write_rng }
+        let has_writes = config.write_rate > 0.0 || config.write_ratio > 0.0;
+        Self { rule, count, has_writes, uniform_writes, write_overlap, rng, write_rng }
     }
 
     pub fn assign(&mut self, requests: &mut [Request]) -> Result<()> {
@@ -115,6 +117,12 @@ impl KeyPicker {
     ) {
         let Self { count, uniform_writes, write_overlap, .. } = *self;
         let any = |rng: &mut R| scale(rng.next_u64(), count).0;
+        if let KeyRule::Zipf(zipf) = &self.rule
+            && !self.has_writes
+        {
+            // With one stream, the loop has registers enough.
+            return requests.iter_mut().for_each(|request| request.key = zipf.draw(reads));
+        }
         let draws = KeyDraws { reads, writes, write_overlap };
         match &mut self.rule {
             KeyRule::Zipf(zipf) => draws.assign(

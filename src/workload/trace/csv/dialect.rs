@@ -109,7 +109,7 @@ impl<'a> FirstRows<'a> {
         let mut rows = Vec::new();
         for line in lines.peek() {
             line.limit(separator, MOST_SEPARATORS, "separators")?;
-            match splitter.split(line) {
+            match splitter.split(&line) {
                 Ok(row) if row.is_empty() => {}
                 Ok(row) => rows.push((line, row.cells().map(sampled).collect())),
                 Err(_) => rows.push((line, vec![sampled(line.text())])),

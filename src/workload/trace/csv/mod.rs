@@ -61,17 +61,16 @@ impl FormatReader for Csv {
     ) -> Result<bool> {
         let Self { lines, splitter, rows, long_row, .. } = self;
         let more = lines.each(wanted, |line| {
-            let whole = if long_row.is_open() {
-                long_row.extend(line, splitter, rows.key_index())?
-            } else {
-                line.limit(splitter.separator, MOST_SEPARATORS, "separators")?;
-                match splitter.split(line) {
-                    Ok(row) => Some((line, row)),
-                    Err(fault) => return long_row.begin(line, fault),
-                }
-            };
-            let Some((line, row)) = whole else { return Ok(()) };
-            rows.take(line, row, clock, sizes, batch)
+            if long_row.is_open() {
+                let whole = long_row.extend(line, splitter, rows.key_index())?;
+                return whole
+                    .map_or(Ok(()), |(first, row)| rows.take(&first, row, clock, sizes, batch));
+            }
+            line.limit(splitter.separator, MOST_SEPARATORS, "separators")?;
+            match splitter.split(&line) {
+                Ok(row) => rows.take(&line, row, clock, sizes, batch),
+                Err(fault) => long_row.begin(line, fault),
+            }
         })?;
         if !more {
             long_row.finish(lines.path())?;

@@ -49,7 +49,7 @@ impl RowReader {
     #[inline(always)]
     pub fn take(
         &mut self,
-        line: TextLine,
+        line: &TextLine,
         row: SplitRow,
         clock: &mut TraceClock,
         sizes: &mut SizeGuess,
@@ -87,7 +87,7 @@ impl RowReader {
     }
 
     #[cold]
-    fn take_irregular(&mut self, line: TextLine, row: SplitRow) -> Result<()> {
+    fn take_irregular(&mut self, line: &TextLine, row: SplitRow) -> Result<()> {
         if row.is_empty() {
             Ok(())
         } else if row.width() == self.width {

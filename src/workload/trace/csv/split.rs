@@ -42,7 +42,7 @@ impl Splitter {
     }
 
     #[inline(always)]
-    pub fn split<'a>(&'a mut self, line: TextLine<'a>) -> Result<SplitRow<'a>, BadQuote> {
+    pub fn split<'a>(&'a mut self, line: &TextLine<'a>) -> Result<SplitRow<'a>, BadQuote> {
         self.ends.clear();
         let mut start = 0;
         while start < line.length {
@@ -52,7 +52,7 @@ impl Splitter {
                 self.parser.reset();
                 self.ends.clear();
                 self.filled = 0;
-                return self.parse(line, false);
+                return self.parse(line, false).map(|()| self.parsed_row());
             }
             let mut separators = marks(window, [self.separator]) & within_line;
             while separators != 0 {
@@ -67,12 +67,18 @@ impl Splitter {
 
     /// Goes on with the row that the line before left open.
     pub fn resume(&mut self, line: TextLine) -> Result<SplitRow<'_>, BadQuote> {
-        self.parse(line, true)
+        self.parse(&line, true).map(|()| self.parsed_row())
+    }
+
+    /// Apart from [`Self::parse`], so that a row need not pass through memory.
+    #[inline(always)]
+    fn parsed_row(&self) -> SplitRow<'_> {
+        SplitRow { text: &self.unquoted, ends: &self.ends }
     }
 
     /// Alone, the parser would keep quotes that follow a space, and would pass over a quote that
     /// closes too early.
-    fn parse(&mut self, line: TextLine, mut in_quotes: bool) -> Result<SplitRow<'_>, BadQuote> {
+    fn parse(&mut self, line: &TextLine, mut in_quotes: bool) -> Result<(), BadQuote> {
         let mut text = &line.padded[..=line.length];
         self.unquoted.resize(self.filled + text.len() + 1, 0);
         loop {
@@ -91,7 +97,7 @@ impl Splitter {
             self.ends.push(self.filled);
             (self.filled, text, in_quotes) = (self.filled + 1, &text[read..], false);
             if record_end {
-                return Ok(SplitRow { text: &self.unquoted, ends: &self.ends });
+                return Ok(());
             }
         }
     }

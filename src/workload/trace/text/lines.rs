@@ -204,7 +204,7 @@ impl<'a> TextLine<'a> {
 
     /// Refuses a line with more than `most` of `byte`, each of which would take memory to split.
     #[inline(always)]
-    pub fn limit(self, byte: u8, most: usize, plural: &str) -> Result<()> {
+    pub fn limit(&self, byte: u8, most: usize, plural: &str) -> Result<()> {
         if self.length > most && memchr_iter(byte, self.text()).count() > most {
             let cause = format!("this line has more than {} {plural}", grouped(most as u64));
             return Err(self.blame(Error::new(cause), self.text()));
@@ -214,7 +214,7 @@ impl<'a> TextLine<'a> {
 
     /// Places `error` on this line, underlining `part` if that is a slice of it, or else all of it.
     #[cold]
-    pub fn blame(self, error: Error, part: &[u8]) -> Error {
+    pub fn blame(&self, error: Error, part: &[u8]) -> Error {
         const SHOWN_FROM_PART: usize = 1000;
         let start = part.as_ptr().addr().wrapping_sub(self.text().as_ptr().addr());
         let (start, length) =
