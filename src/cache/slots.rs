@@ -208,8 +208,12 @@ impl Slots {
 
     #[inline(always)]
     pub fn unlink(&mut self, slot: Slot) {
-        let SlotNode { queue, weight, .. } = self[slot];
-        self.weights[queue as usize] -= u64::from(weight);
+        self.unlink_from(self[slot].queue, slot);
+    }
+
+    #[inline(always)]
+    fn unlink_from(&mut self, queue: Queue, slot: Slot) {
+        self.weights[queue as usize] -= u64::from(self[slot].weight);
         cut(&mut self.nodes, slot);
     }
 
@@ -217,7 +221,7 @@ impl Slots {
     #[inline(always)]
     pub fn pop(&mut self, queue: Queue) -> Slot {
         let slot = self.oldest(queue);
-        self.unlink(slot);
+        self.unlink_from(queue, slot);
         self.prefetch_victim(self.oldest(queue));
         slot
     }
