@@ -8,7 +8,7 @@ use super::client::Client;
 use super::context::Context;
 use super::incidents::Incidents;
 use super::script::{Action, Script, Step};
-use super::tickets::Commit;
+use super::tickets::{Commit, Committed};
 use super::usage::Usage;
 use super::world::World;
 use crate::cache::scope::Scope;
@@ -210,13 +210,13 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     #[inline(never)]
     fn commit(&mut self, commit: Commit) {
         let Self { client, world, .. } = self;
-        match commit {
-            Commit::Write(id) => {
+        match commit.unpack() {
+            Committed::Write(id) => {
                 let write = client.writes.commit(id, world);
                 self.free_worker();
                 self.client.writes.follow_commit(write, &mut self.world);
             }
-            Commit::Flush(id) => {
+            Committed::Flush(id) => {
                 world.buffer.commit(id, &mut world.store, &mut world.busy);
                 self.free_worker();
             }

@@ -15,9 +15,29 @@ pub struct Attempt {
     pub serial: NonZeroU32,
 }
 
-/// Something that the store is asked to write.
+/// Something that the store is asked to write. It takes 32 bits, since millions may be queued.
 #[derive(Clone, Copy)]
-pub enum Commit {
+pub struct Commit(u32);
+
+pub enum Committed {
     Write(WriteId),
     Flush(FlushId),
+}
+
+impl Commit {
+    #[inline(always)]
+    pub fn of_write(id: WriteId) -> Self {
+        Self(id << 1)
+    }
+
+    #[inline(always)]
+    pub fn of_flush(id: FlushId) -> Self {
+        Self(id << 1 | 1)
+    }
+
+    #[inline(always)]
+    pub fn unpack(self) -> Committed {
+        let id = self.0 >> 1;
+        if self.0 & 1 == 0 { Committed::Write(id) } else { Committed::Flush(id) }
+    }
 }

@@ -186,7 +186,7 @@ impl WriteBuffer {
                 && behind.dirtied_by == Some(write)
                 && let Some((text, _)) = behind.held
             {
-                let job = Job::Write(Commit::Flush(self.under_way.vacant_key() as FlushId));
+                let job = Job::Write(Commit::of_flush(self.under_way.vacant_key() as FlushId));
                 if let Admission::Refused = store.submit(job, context) {
                     break;
                 }

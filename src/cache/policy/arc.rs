@@ -32,6 +32,16 @@ fn make_ghost(slots: &mut Slots, from: Queue, ghosts: Queue) -> Slot {
     victim
 }
 
+#[cold]
+#[inline(never)]
+fn trim_ghosts(slots: &mut Slots, most: u64) {
+    for ghosts in [RECENT_GHOSTS, FREQUENT_GHOSTS] {
+        while slots.weight(ghosts) > most {
+            slots.forget_oldest(ghosts);
+        }
+    }
+}
+
 impl Arc {
     /// The paper's REPLACE: evicts from the list that is over its target, and keeps the ghost.
     #[inline(always)]
@@ -95,10 +105,9 @@ impl Policy for Arc {
     #[inline(always)]
     fn insert(&mut self, slots: &mut Slots, slot: Slot, _: Nanos) {
         slots.push(if self.returning.is_some() { FREQUENT } else { RECENT }, slot);
-        for ghosts in [RECENT_GHOSTS, FREQUENT_GHOSTS] {
-            while slots.weight(ghosts) > MOST_GHOSTS * self.capacity {
-                slots.forget_oldest(ghosts);
-            }
+        let most = MOST_GHOSTS * self.capacity;
+        if slots.weight(RECENT_GHOSTS) + slots.weight(FREQUENT_GHOSTS) > most {
+            trim_ghosts(slots, most);
         }
     }
 

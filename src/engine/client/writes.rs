@@ -90,7 +90,7 @@ impl WritePath {
     #[inline(always)]
     fn submit<P: Policy, S: Scope>(&mut self, write: Write, world: &mut World<P, S>) {
         let place = self.at_store.vacant_entry();
-        let job = Job::Write(Commit::Write(place.key() as WriteId));
+        let job = Job::Write(Commit::of_write(place.key() as WriteId));
         if let Admission::Refused = world.store.submit(job, &mut world.context) {
             world.context.emit(write.cause, Event::WriteRefused);
         } else {
