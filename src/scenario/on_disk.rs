@@ -1,5 +1,6 @@
 //! What the command line asks of scenario files and of flags, besides running them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::assignment::Assignments;
@@ -24,7 +25,7 @@ impl ScenarioFile {
     pub fn read(path: &Path) -> Result<Self> {
         let source = Source::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let texts = texts_in(&source.text).filter(|text| text.contains('.'));
+        let texts = texts_in(&source.text).into_iter().filter(|text| text.contains('.'));
         let named_files =
             texts.map(|text| folder.join(text)).filter(|path| path.is_file()).collect();
         Ok(Self { document: Document::parse(&source), named_files })
@@ -41,9 +42,9 @@ impl ScenarioFile {
 }
 
 /// The title of a scenario, and every text in it.
-pub fn skim(text: &str) -> Result<(String, Vec<String>)> {
+pub fn skim(text: &str) -> Result<(String, BTreeSet<String>)> {
     let heading = Document::parse(&Source::new(Path::new(""), text)?)?.heading()?;
-    Ok((heading.title.unwrap_or_default(), texts_in(text).collect()))
+    Ok((heading.title.unwrap_or_default(), texts_in(text)))
 }
 
 /// How to read a trace, given `[workload]` settings as `KEY=VALUE`.

@@ -80,7 +80,7 @@ impl KeyPicker {
             }
         };
         let (rng, write_rng) = (seed.generator(Stream::Keys), seed.pcg(Stream::WriteKeys));
-        let has_writes = config.write_rate > 0.0 || config.write_ratio > 0.0;
+        let has_writes = config.write_rate > 0.0;
         Self { rule, count, has_writes, uniform_writes, write_overlap, rng, write_rng }
     }
 
