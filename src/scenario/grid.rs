@@ -13,6 +13,7 @@ use super::target::Target;
 use super::vars::Vars;
 use crate::error::Result;
 use crate::limits;
+use crate::table::Cell;
 use crate::wording::{counted, grouped};
 
 pub struct Grid {
@@ -58,11 +59,10 @@ impl Grid {
             overrides.iter().zip(1..).map(read_override).collect::<Result<_>>()?;
         let levels: Vec<_> =
             [&file].into_iter().chain(overrides.iter().map(|set| &set.assignments)).collect();
-        let number = |raw: &Raw| sweep::number_with(&levels, raw);
         let mut grid = Self {
             axes: document
                 .get("sweep")
-                .map_or(Ok(Vec::new()), |node| sweep::read(node, &file, &number))?,
+                .map_or(Ok(Vec::new()), |node| sweep::read(node, &file, &levels))?,
             search: Search::read(document, &file)?,
             cases: Vec::new(),
             notes: Vec::new(),
@@ -195,12 +195,10 @@ impl Grid {
         point: Point,
         work: impl FnOnce(&RowSettings) -> Result<T>,
     ) -> Result<T> {
-        let searched = self
-            .search
-            .as_ref()
-            .zip(point.searched)
-            .map(|(search, value)| search.assignments(value));
         let mut levels = self.levels(point.row);
+        let trial = self.search.as_ref().zip(point.searched);
+        let searched =
+            trial.map(|(search, value)| search.assignments(value, &levels)).transpose()?;
         levels.extend(&searched);
         RowSettings::new(&levels, &self.whole)
             .and_then(|settings| work(&settings))
@@ -224,6 +222,7 @@ impl Grid {
             self.sweep_point(row).into_iter().flat_map(|point| &point.all).map(|assignment| {
                 let value = match &assignment.raw {
                     Raw::Constant(value) => value.cell().to_string(),
+                    Raw::Dotted(number, _) => Cell::from(*number).to_string(),
                     Raw::Formula(formula, _) => formula.text.clone(),
                 };
                 format!("{} = {value}", assignment.target)

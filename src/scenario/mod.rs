@@ -2,6 +2,7 @@
 
 mod assignment;
 mod build;
+mod byte_capacities;
 mod checked;
 mod document;
 mod grid;

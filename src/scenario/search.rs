@@ -6,6 +6,7 @@ use super::settings::{Formula, Key, Numeric, Raw, SearchSection};
 use super::sweep::single;
 use super::syntax::Span;
 use super::target::Target;
+use super::vars::Vars;
 use crate::error::Result;
 
 pub struct Search {
@@ -53,8 +54,11 @@ impl Search {
         }))
     }
 
-    pub fn assignments(&self, value: f64) -> Assignments {
-        single(&self.target, value, &self.span, &self.between_span)
+    /// `levels` are the row's, whose vars the ends may use.
+    pub fn assignments(&self, value: f64, levels: &[&Assignments]) -> Result<Assignments> {
+        let vars = Vars::new(levels.iter().flat_map(|level| &level.all))?;
+        let dot = self.between.iter().find_map(|end| vars.dot_in(end));
+        Ok(single(&self.target, Raw::number(value, dot), &self.span, &self.between_span))
     }
 
     pub fn claim(&self) -> String {

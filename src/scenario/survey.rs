@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use super::build::{Builder, Requests, Run, Wanted};
+use super::byte_capacities::ByteCapacities;
 use super::grid::{Grid, Point};
 use super::row_settings::RowSettings;
 use super::settings::{Key, List, Lookup};
@@ -71,6 +72,7 @@ impl Survey {
     pub fn take(grid: &Grid, builder: &Builder) -> Result<Self> {
         let mut survey = Self::default();
         let mut effects = Effects::default();
+        let mut capacities = ByteCapacities::default();
         for row in 0..grid.rows() {
             let range =
                 grid.search.as_ref().map(|search| grid.search_range(search, row)).transpose()?;
@@ -79,12 +81,14 @@ impl Survey {
                 grid.with_settings(Point { row, searched }, |settings| {
                     let run = builder.build(settings, &Wanted::default())?;
                     effects.add(settings);
+                    capacities.add(&run, settings);
                     survey.note_features(&run);
                     survey.note_names(settings)?;
                     if index == 0 { survey.count(&run, settings) } else { Ok(()) }
                 })?;
             }
         }
+        capacities.check()?;
         survey.idle_setting = effects.first_idle(false);
         effects.first_idle(true).map_or(Ok(survey), Err)
     }

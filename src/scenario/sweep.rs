@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::assignment::{Assignment, Assignments};
-use super::settings::{self, Kind, Measure, Numeric, Raw, SettingValue};
+use super::settings::{self, Kind, Measure, Numeric, Raw, ThousandsDot};
 use super::syntax::{Data, Field, Node, Placed, Scalar, Span};
 use super::target::Target;
 use super::vars::Vars;
@@ -36,13 +36,9 @@ pub struct SweepAxis {
     pub points: Vec<Assignments>,
 }
 
-/// The axes, the first in the file first. `vars` are for the ends of ranges.
-pub fn read(
-    node: &Node,
-    file: &Assignments,
-    vars: &dyn Fn(&Raw) -> Result<f64>,
-) -> Result<Vec<SweepAxis>> {
-    let mut reader = AxisReader { axes: Vec::new(), file, vars, runs: 1 };
+/// The axes, the first in the file first. The ends of ranges may use the vars of `levels`.
+pub fn read(node: &Node, file: &Assignments, levels: &[&Assignments]) -> Result<Vec<SweepAxis>> {
+    let mut reader = AxisReader { axes: Vec::new(), file, levels, runs: 1 };
     reader.add_fields("", node.table()?)?;
     reader.axes.sort_by_key(|axis| axis.span.range.start);
     Ok(reader.axes)
@@ -51,7 +47,7 @@ pub fn read(
 struct AxisReader<'a> {
     axes: Vec<SweepAxis>,
     file: &'a Assignments,
-    vars: &'a dyn Fn(&Raw) -> Result<f64>,
+    levels: &'a [&'a Assignments],
     runs: usize,
 }
 
@@ -95,8 +91,10 @@ impl AxisReader<'_> {
                 items.iter().map(point).collect::<Result<_>>()?
             }
             (Data::Table(_), Kind::Number(numeric)) => {
-                let point = |number| single(&target, number, span, &node.span);
-                self.range(node, numeric)?.into_iter().map(point).collect()
+                let (numbers, dot) = self.range(node, numeric)?;
+                let point =
+                    |number| single(&target, Raw::number(number, dot.clone()), span, &node.span);
+                numbers.into_iter().map(point).collect()
             }
             _ => {
                 return Err(node.expected("a list of values, or `{ from, to, step }`"));
@@ -108,12 +106,19 @@ impl AxisReader<'_> {
         Ok(())
     }
 
-    fn range(&self, node: &Node, numeric: Numeric) -> Result<Vec<f64>> {
+    /// Its numbers, and any such as `50.000` that they are made from.
+    fn range(&self, node: &Node, numeric: Numeric) -> Result<(Vec<f64>, Option<ThousandsDot>)> {
         let SweptRange { from, to, step, points, scale } = settings::read(node)?;
         let [from, to, step, points] =
             [from, to, step, points].map(|part| part.map(|part| part.node(&node.span.source)));
-        let number =
-            |node: &Node, numeric| (self.vars)(&Numeric { word: None, ..numeric }.parse(node)?);
+        let mut dot = None;
+        let mut number = |node: &Node, numeric| {
+            let raw = Numeric { word: None, ..numeric }.parse(node)?;
+            let assignments = self.levels.iter().flat_map(|level| &level.all);
+            let vars = Vars::new(assignments.filter(|_| raw.formula().is_some()))?;
+            dot = dot.take().or(vars.dot_in(&raw));
+            vars.number(&raw)
+        };
         let is_log = scale == Some(RangeScale::Log);
         let shape = || {
             node.expected("`{ from, to, step }` or `{ from, to, points }`, the latter with an optional `scale = \"log\"`")
@@ -140,6 +145,9 @@ impl AxisReader<'_> {
             }
             _ => return Err(shape()),
         };
+        if let Some(dot) = dot.as_ref().filter(|_| numeric.is_whole()) {
+            return Err(dot.refusal());
+        }
         check_runs(gaps.ceil() + 1.0, &node.span)?;
 
         let inner = (0..gaps.ceil() as u32).map(f64::from).map(|index| match is_log {
@@ -153,7 +161,7 @@ impl AxisReader<'_> {
         let numbers = inner.map(tidy).chain([to]).map(|number| numeric.check(number, &node.span));
         let mut numbers: Vec<f64> = numbers.collect::<Result<_>>()?;
         numbers.dedup();
-        Ok(numbers)
+        Ok((numbers, dot))
     }
 }
 
@@ -178,10 +186,10 @@ fn refuse_commas_in_numbers(items: &[Node]) -> Result<()> {
 }
 
 /// Sets one number that the file does not spell out.
-pub fn single(target: &Target, number: f64, key_span: &Span, value_span: &Span) -> Assignments {
+pub fn single(target: &Target, raw: Raw, key_span: &Span, value_span: &Span) -> Assignments {
     let assignment = Assignment {
         target: target.clone(),
-        raw: Raw::Constant(SettingValue::Number(number)),
+        raw,
         key_span: key_span.clone(),
         value_span: value_span.clone(),
     };
@@ -195,11 +203,4 @@ pub fn check_runs(runs: f64, span: &Span) -> Result<()> {
     let (runs, most) = (grouped(runs as u64), grouped(limits::RUNS as u64));
     let message = format!("this makes {runs} runs or more, and a scenario may have {most}");
     Err(span.error(message).help("use fewer values, or split the scenario into several files"))
-}
-
-/// Evaluates the ends of a range or a search, which may use the file's vars.
-pub fn number_with(levels: &[&Assignments], raw: &Raw) -> Result<f64> {
-    let assignments =
-        levels.iter().flat_map(|level| &level.all).filter(|_| raw.formula().is_some());
-    Vars::new(assignments)?.number(raw)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assignment::Assignment;
-use super::settings::{Formula, Raw, SettingValue};
+use super::settings::{Formula, Raw, SettingValue, ThousandsDot};
 use super::target::Target;
 use crate::error::{Error, Result};
 use crate::table::Cell;
@@ -11,6 +11,8 @@ use crate::table::Cell;
 #[derive(Default)]
 pub struct Vars<'a> {
     values: BTreeMap<&'a str, f64>,
+    /// For each var that is made from a number such as `50.000`, that number.
+    dots: BTreeMap<&'a str, ThousandsDot>,
 }
 
 fn bare(name: &str) -> &str {
@@ -40,6 +42,7 @@ impl<'a> Vars<'a> {
                     None => {
                         let number = vars.evaluate(raw)?.number();
                         vars.values.extend(number.map(|number| (name, number)));
+                        vars.dots.extend(vars.dot_in(raw).map(|dot| (name, dot)));
                         waiting.pop();
                     }
                     Some((formula, position, used)) if !definitions.contains_key(used) => {
@@ -68,13 +71,29 @@ impl<'a> Vars<'a> {
         self.values.get(bare(name)).copied()
     }
 
+    /// A number such as `50.000` that the value is made from, directly or through vars.
+    pub fn dot_in(&self, raw: &Raw) -> Option<ThousandsDot> {
+        match raw {
+            Raw::Constant(_) => None,
+            Raw::Dotted(_, dot) => Some(dot.clone()),
+            Raw::Formula(formula, _) => ThousandsDot::find(&formula.text, &formula.span)
+                .or_else(|| formula.names().find_map(|name| self.dots.get(bare(name)).cloned())),
+        }
+    }
+
     pub fn evaluate(&self, raw: &Raw) -> Result<SettingValue> {
         let (formula, numeric) = match raw {
             Raw::Constant(value) => return Ok(value.clone()),
+            Raw::Dotted(number, _) => return Ok(SettingValue::Number(*number)),
             Raw::Formula(formula, numeric) => (formula, numeric),
         };
         if let Some(position) = formula.names().position(|name| self.get(name).is_none()) {
             return Err(unknown_var(formula, position, numeric.word, self.values.keys().copied()));
+        }
+        if numeric.is_whole()
+            && let Some(dot) = self.dot_in(raw)
+        {
+            return Err(dot.refusal());
         }
         let value_of = |name: usize| {
             self.get(&formula.expr.names()[name].text).map_or(Cell::Empty, Cell::from)

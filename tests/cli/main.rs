@@ -8,5 +8,6 @@ mod install;
 mod manual;
 mod released;
 mod shipped;
+mod slips_of_scale;
 mod tables;
 mod typing;

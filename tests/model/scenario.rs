@@ -58,7 +58,18 @@ pub fn replay(
         let (key, size) = (format!("k{}", request.key), request.size.to_string());
         trace += &line(&time, &key, &size, request.action.name(), &ttl);
     }
-    let text = design(settings, columns) + "workload.kind = 'trace'\nworkload.path = 'trace.csv'\n";
+    // A capacity that no value fits is refused, and must act as 0 does.
+    let is_played = |request: &&Request| settings.duration.is_none_or(|end| request.time < end);
+    let smallest = requests.iter().filter(is_played).map(|request| request.size).min();
+    let mut settings = settings.clone();
+    let layers = settings.layers.iter_mut().map(|layer| &mut layer.cache);
+    for cache in layers.chain([&mut settings.cache]) {
+        if matches!(cache.capacity, Capacity::Bytes(bytes) if Some(bytes) < smallest) {
+            cache.capacity = Capacity::Bytes(0);
+        }
+    }
+    let text =
+        design(&settings, columns) + "workload.kind = 'trace'\nworkload.path = 'trace.csv'\n";
     run(Loader::new().trace("trace.csv", trace), &text)
 }
 

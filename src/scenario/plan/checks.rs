@@ -83,7 +83,7 @@ pub fn of_steps(steps: Option<&Steps>, planner: &mut Planner) -> Result<Vec<Chec
                 (Data::Text(text), Unit::Seconds) if !text.is_empty() => {
                     match Numeric::VAR.parse(node)? {
                         Raw::Constant(value) => value.cell().to_string(),
-                        Raw::Formula(..) => return Err(node.expected("a duration")),
+                        _ => return Err(node.expected("a duration")),
                     }
                 }
                 _ => node.text()?.to_owned(),

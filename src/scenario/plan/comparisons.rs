@@ -21,6 +21,7 @@ pub fn meaning_of(text: &str, column: &Planned, grid: &Grid, span: &Span) -> Res
         Content::Setting(target) => match (target.kind(), target.kind().parse(&node)) {
             (Kind::Names | Kind::Map, _) => Ok(text.into()),
             (_, Ok(Raw::Constant(value))) => Ok(value.cell()),
+            (_, Ok(Raw::Dotted(number, _))) => Ok(number.into()),
             (_, Ok(Raw::Formula(..))) => Err(not_a_number()),
             (_, Err(error)) => Err(error.about(target)),
         },

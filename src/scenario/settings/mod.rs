@@ -11,6 +11,7 @@ mod probe;
 mod schema;
 mod sections;
 mod setting;
+mod thousands_dot;
 mod value;
 
 pub use choices::{On, Rng, TtlFrom, WorkloadKind, WriteKeys};
@@ -28,4 +29,5 @@ pub use sections::{
     CaseSection, ChartSection, ExpectSection, Heading, SearchSection, Section, StepSection,
     TableSection, all_settings,
 };
+pub use thousands_dot::ThousandsDot;
 pub use value::SettingValue;

@@ -3,6 +3,7 @@
 use bytesize::ByteSize;
 
 use super::formula::Formula;
+use super::thousands_dot::ThousandsDot;
 use super::value::SettingValue;
 use crate::error::Result;
 use crate::scenario::syntax::{Data, Node, Span};
@@ -36,10 +37,16 @@ pub struct Numeric {
 #[derive(Clone, Debug)]
 pub enum Raw {
     Constant(SettingValue),
+    /// A var's number, which is in doubt if it becomes a count or a size.
+    Dotted(f64, ThousandsDot),
     Formula(Formula, Numeric),
 }
 
 impl Raw {
+    pub fn number(number: f64, dot: Option<ThousandsDot>) -> Self {
+        dot.map_or(Self::Constant(SettingValue::Number(number)), |dot| Self::Dotted(number, dot))
+    }
+
     pub fn formula(&self) -> Option<&Formula> {
         if let Self::Formula(formula, _) = self { Some(formula) } else { None }
     }
@@ -118,14 +125,15 @@ impl Numeric {
             }
             _ => return Err(node.expected(&self.describe())),
         };
+        let dot = ThousandsDot::find(text, &node.span);
+        if let Some(dot) = dot.as_ref().filter(|_| self.is_whole()) {
+            return Err(dot.refusal());
+        }
         if self.measure == Measure::Count && number.fract() != 0.0 {
             return Err(node.expected(&self.describe()));
         }
-        if self.measure == Measure::Count && number != 0.0 && text.ends_with(".000") {
-            let error = node.span.error(format!("`{text}` could be {number} or {number}000"));
-            return Err(error.help("write it without the dot, as in 10_000"));
-        }
-        Ok(Raw::Constant(SettingValue::Number(self.check(number, &node.span)?)))
+        let dot = dot.filter(|_| self.measure == Measure::Any);
+        Ok(Raw::number(self.check(number, &node.span)?, dot))
     }
 
     /// Rounds a count or a size, and refuses what is out of range.
