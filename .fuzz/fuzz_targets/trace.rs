@@ -2,6 +2,8 @@
 
 #![no_main]
 
+use std::fs::File;
+use std::io::Write;
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
@@ -10,7 +12,10 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a tem
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let format = std::env::var("FORMAT").unwrap_or_else(|_| "csv".to_owned());
-    std::fs::write(FOLDER.path().join("trace"), bytes).expect("room for the trace");
+    let mut file = File::create(FOLDER.path().join("trace")).expect("room for the trace");
+    file.write_all(bytes).expect("room for the trace");
+    // The reader would wait for the rest of a fresh file's last line.
+    file.set_modified(std::time::UNIX_EPOCH).expect("a file of our own");
     // A warm-up makes the reader spread each second's requests.
     let workload = format!("kind = 'trace'\npath = 'trace'\nformat = '{format}'\nwarmup_reads = 0");
     let text = format!("[workload]\n{workload}\n[cache]\ncapacity = 3\n");

@@ -10,7 +10,7 @@ use super::zipf_fit::ZipfFit;
 use super::*;
 use crate::Scenario;
 use crate::workload::trace::testing::{config, holding, seeded};
-use crate::workload::trace::{ColumnRef, Format};
+use crate::workload::trace::{ColumnRef, Format, Stored};
 use crate::workload::{Op, Request};
 
 fn inspected(text: &str, change: impl FnOnce(&mut TraceConfig)) -> Inspection {
@@ -137,7 +137,9 @@ fn the_blocks_run_and_the_curve_is_the_engines_at_every_capacity() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let rows: String = (0..5000).map(row).collect();
     std::fs::write(&file, format!("time,op,key,size\n{rows}")).unwrap();
-    let inspection = inspect(&TraceConfig::new(file.path().to_owned(), Format::Csv)).unwrap();
+    let config = TraceConfig::new(file.path().to_owned(), Format::Csv);
+    let stored = Stored::on_disk(file.path()).unwrap();
+    let inspection = inspect(&TraceConfig { stored, ..config }).unwrap();
     let run = |text: &str, column| {
         numbers(Scenario::parse("pasted.toml", text).unwrap().run().unwrap().table(), column)
     };

@@ -7,7 +7,7 @@ use super::checked::Scenario;
 use super::document::Document;
 use super::syntax::Source;
 use crate::error::Result;
-use crate::workload::trace::InMemory;
+use crate::workload::trace::Stored;
 
 /// Reads scenarios with some settings overridden, or with traces that are not files.
 ///
@@ -48,7 +48,7 @@ impl Loader {
         name: impl Into<PathBuf>,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Self {
-        self.supplied.traces.push((name.into(), InMemory::new(bytes)));
+        self.supplied.traces.push((name.into(), Stored::in_memory(bytes)));
         self
     }
 
@@ -60,7 +60,8 @@ impl Loader {
     }
 
     /// Reads a scenario from `text`, and checks it. `path` names it in errors and results. With the
-    /// `files` feature, a trace that was not supplied is looked for relative to `path`.
+    /// `files` feature, a trace that was not supplied is looked for relative to `path`. It is
+    /// opened now, and every run of the scenario replays what it holds now.
     pub fn parse(&self, path: impl AsRef<Path>, text: &str) -> Result<Scenario> {
         self.check(&Document::parse(&Source::new(path.as_ref(), text)?)?)
     }

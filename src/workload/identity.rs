@@ -71,7 +71,7 @@ fn hash_generated(config: &GeneratedConfig, state: &mut impl Hasher) {
 fn hash_trace(config: &TraceConfig, state: &mut impl Hasher) {
     let TraceConfig {
         path,
-        in_memory,
+        stored,
         format,
         format_is_explicit,
         columns,
@@ -82,7 +82,7 @@ fn hash_trace(config: &TraceConfig, state: &mut impl Hasher) {
         refill_window,
         exact_times: _,
     } = config;
-    (path, in_memory, format, format_is_explicit, columns, header, time_unit, ops).hash(state);
+    (path, stored, format, format_is_explicit, columns, header, time_unit, ops).hash(state);
     (read_rate.map(bits), refill_window).hash(state);
 }
 

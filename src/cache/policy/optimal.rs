@@ -25,8 +25,7 @@ impl Policy for Optimal {
 
     #[inline(always)]
     fn hit(&mut self, slots: &mut Slots, slot: Slot, _: Nanos) {
-        // A trace that has grown since it was first read has an unknown future.
-        let next_read = self.next_reads.get(self.reads).copied().unwrap_or(u32::MAX);
+        let next_read = self.next_reads[self.reads];
         self.reads += 1;
         slots[slot].note = next_read;
         self.farthest.push(u64::from(next_read) << 32 | u64::from(slot));

@@ -51,7 +51,7 @@ fn reading(top: Scoped, files: &TraceFiles) -> Result<TraceConfig> {
     ];
     top.rule_out(&generated, "it belongs to generated workloads, and this one is a `trace`");
 
-    let (path, in_memory) = files.find(top)?;
+    let (path, stored) = files.find(top)?;
     let named = top.trace_format();
     let format = named.or_else(|| Format::of_path(&path)).ok_or_else(|| {
         let error = top.error(Key::Path, "the file's extension does not tell its format");
@@ -76,7 +76,7 @@ fn reading(top: Scoped, files: &TraceFiles) -> Result<TraceConfig> {
 
     Ok(TraceConfig {
         path,
-        in_memory,
+        stored,
         format,
         format_is_explicit: named.is_some(),
         columns: Columns {

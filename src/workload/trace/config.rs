@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::format::Format;
-use super::in_memory::InMemory;
+use super::stored::Stored;
 use crate::time::Nanos;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TraceConfig {
+    /// Names the trace in messages, and tells how it is compressed.
     pub path: PathBuf,
-    /// The bytes to read instead of the file at `path`.
-    pub in_memory: Option<InMemory>,
+    pub stored: Stored,
     pub format: Format,
     /// Whether the user named the format, rather than the file's extension.
     pub format_is_explicit: bool,

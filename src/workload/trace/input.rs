@@ -3,12 +3,13 @@
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::config::TraceConfig;
 use super::extension::Compression;
+use super::stored::Stored;
 use crate::error::{Error, Result};
 
 /// Whether another thread will unpack the file, if one is idle.
@@ -24,16 +25,19 @@ type Bytes = Box<dyn Read + Send>;
 
 pub struct Input {
     pub path: PathBuf,
-    pub progress: BytesRead,
+    pub progress: Arc<Progress>,
     bytes: Bytes,
 }
 
 impl Input {
     /// Unpacks the bytes as the extension of the trace's path says.
     pub fn open(config: &TraceConfig) -> Result<Self> {
-        let (bytes, length) = stored(config)?;
-        let progress = BytesRead { count: Arc::default(), length };
-        let bytes = unpacked(&config.path, Counted { bytes, count: Arc::clone(&progress.count) })?;
+        let stored = config.stored.clone();
+        let bytes = stored.0.clone().read().map_err(|cause| unreadable(&config.path, &cause))?;
+        let (count, has_failed, is_end_left_out) = Default::default();
+        let progress = Arc::new(Progress { stored, count, has_failed, is_end_left_out });
+        let bytes = unpacked(&config.path, Counted { bytes, progress: progress.clone() })?;
+        let bytes: Bytes = Box::new(Unpacked { bytes, progress: progress.clone() });
         #[cfg(feature = "threads")]
         let bytes = match is_unpacked_aside(&config.path) {
             true => Box::new(super::read_ahead::ReadAhead::new(bytes)),
@@ -57,25 +61,13 @@ impl Input {
                 Ok(0) => break,
                 Ok(count) => filled += count,
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Err(cause) => return Err(unreadable(&self.path, &cause)),
+                Err(cause) if self.progress.has_failed.load(Ordering::Relaxed) => {
+                    return Err(unreadable(&self.path, &cause));
+                }
+                Err(cause) => return Err(damaged(&self.path, &cause)),
             }
         }
         Ok(filled)
-    }
-}
-
-/// The bytes as they are stored, and how many they are.
-fn stored(config: &TraceConfig) -> Result<(Bytes, u64)> {
-    if let Some(bytes) = &config.in_memory {
-        return Ok((Box::new(io::Cursor::new(bytes.clone())), bytes.as_ref().len() as u64));
-    }
-    cfg_select! {
-        feature = "files" => {
-            let (file, length) = super::file::open(&config.path)?;
-            Ok((Box::new(file), length))
-        }
-        _ => Err(Error::new("this build of cachelab reads no files")
-            .help("hand the trace over in memory, or turn on the Cargo feature `files`")),
     }
 }
 
@@ -94,9 +86,11 @@ fn unpacked(path: &Path, bytes: Counted) -> Result<Bytes> {
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {
-    let error = if cause.raw_os_error().is_some() || Compression::of(path).is_none() {
-        Error::new(format!("cannot read the trace: {cause}"))
-    } else if cause.kind() == ErrorKind::UnexpectedEof {
+    Error::new(format!("cannot read the trace: {cause}")).in_file(path)
+}
+
+fn damaged(path: &Path, cause: &io::Error) -> Error {
+    let error = if cause.kind() == ErrorKind::UnexpectedEof {
         Error::new("the archive is cut off").help("copy or download the file again")
     } else {
         Error::new(format!("cannot unpack the archive: {cause}"))
@@ -105,28 +99,61 @@ fn unreadable(path: &Path, cause: &io::Error) -> Error {
     error.in_file(path)
 }
 
-/// How much of the file, as it is stored, has been read.
-#[derive(Clone)]
-pub struct BytesRead {
-    count: Arc<AtomicU64>,
-    length: u64,
+/// How one pass over the stored bytes has fared.
+pub struct Progress {
+    stored: Stored,
+    count: AtomicU64,
+    /// Tells a fault of the file from one of the archive in it.
+    has_failed: AtomicBool,
+    is_end_left_out: AtomicBool,
 }
 
-impl BytesRead {
+impl Progress {
     pub fn share(&self) -> f64 {
-        self.count.load(Ordering::Relaxed).min(self.length) as f64 / self.length.max(1) as f64
+        self.count.load(Ordering::Relaxed) as f64 / self.stored.0.length().max(1) as f64
+    }
+
+    /// Whether to leave out an unfinished line, record or archive at the end, because its writer
+    /// was still at work.
+    pub fn leaves_out_end(&self) -> bool {
+        let is_growing = self.stored.0.is_growing();
+        self.is_end_left_out.store(is_growing, Ordering::Relaxed);
+        is_growing
+    }
+
+    pub fn note(&self) -> Option<String> {
+        let note = "The trace was still being written, and its unfinished end was left out.";
+        self.is_end_left_out.load(Ordering::Relaxed).then(|| note.to_owned())
     }
 }
 
 struct Counted {
     bytes: Bytes,
-    count: Arc<AtomicU64>,
+    progress: Arc<Progress>,
 }
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.bytes.read(buffer)?;
-        self.count.fetch_add(count as u64, Ordering::Relaxed);
-        Ok(count)
+        let read = self.bytes.read(buffer);
+        match read {
+            Ok(count) => _ = self.progress.count.fetch_add(count as u64, Ordering::Relaxed),
+            Err(_) => self.progress.has_failed.store(true, Ordering::Relaxed),
+        }
+        read
+    }
+}
+
+/// Lets an archive that is still being written end where it has got to.
+struct Unpacked {
+    bytes: Bytes,
+    progress: Arc<Progress>,
+}
+
+impl Read for Unpacked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.bytes.read(buffer).or_else(|cause| match cause.kind() {
+            ErrorKind::UnexpectedEof if self.progress.leaves_out_end() => Ok(0),
+            _ => Err(cause),
+        })
     }
 }

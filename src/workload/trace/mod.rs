@@ -12,7 +12,6 @@ mod extension;
 #[cfg(feature = "files")]
 mod file;
 mod format;
-mod in_memory;
 mod input;
 mod keys;
 mod notes;
@@ -25,6 +24,7 @@ mod redis_monitor;
 mod replay;
 mod size_guess;
 mod spread;
+mod stored;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -33,6 +33,6 @@ mod text;
 
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
-pub use in_memory::InMemory;
 pub use input::is_unpacked_aside;
 pub use replay::{Replay, contents};
+pub use stored::Stored;

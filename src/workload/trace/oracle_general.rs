@@ -35,12 +35,12 @@ impl OracleGeneral {
         let bytes = self.input.fill(self.records.as_flattened_mut())?;
         self.records.truncate(bytes / RECORD);
         self.next = 0;
-        if bytes % RECORD > 0 {
+        if bytes % RECORD > 0 && !self.input.progress.leaves_out_end() {
             let cause = format!("the last record has {} of its {RECORD} bytes", bytes % RECORD);
             let error = Error::new(cause).help("the file is cut off, or is not `oracle-general`");
             return Err(self.locate(error, self.records.len()));
         }
-        Ok(bytes > 0)
+        Ok(bytes >= RECORD)
     }
 
     fn locate(&self, error: Error, index: usize) -> Error {

@@ -1,10 +1,11 @@
 //! A trace as a source of requests, with the rules that hold for every format.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::clock::{TraceClock, too_long};
 use super::config::TraceConfig;
-use super::input::{BytesRead, Input};
+use super::input::{Input, Progress};
 use super::open::open_reader;
 use super::reader::FormatReader;
 use super::size_guess::SizeGuess;
@@ -22,7 +23,7 @@ pub fn contents(config: &TraceConfig) -> Result<Contents> {
 pub struct Replay {
     path: PathBuf,
     reader: Box<dyn FormatReader>,
-    progress: BytesRead,
+    progress: Arc<Progress>,
     clock: TraceClock,
     sizes: SizeGuess,
     /// The rate of a trace without times.
@@ -143,6 +144,7 @@ impl RequestSource for Replay {
 
     fn notes(&self) -> Vec<String> {
         let mut notes = self.reader.notes();
+        notes.extend(self.progress.note());
         notes.extend(self.clock.note());
         notes.extend(self.spreader.iter().filter_map(|it| it.note(self.clock.first_fraction())));
         notes

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Format, InMemory, Replay, TraceConfig};
+use super::{Format, Replay, Stored, TraceConfig};
 use crate::error::Result;
 use crate::time::{Nanos, SECOND};
 use crate::workload::{Request, RequestSource};
@@ -42,7 +42,7 @@ pub fn key(text: &str) -> u64 {
 }
 
 pub fn holding(config: &TraceConfig, bytes: impl Into<Vec<u8>>) -> TraceConfig {
-    TraceConfig { in_memory: Some(InMemory::new(bytes.into())), ..config.clone() }
+    TraceConfig { stored: Stored::in_memory(bytes.into()), ..config.clone() }
 }
 
 pub fn try_replay(config: &TraceConfig, bytes: &[u8], wanted: usize) -> Result<Replayed> {
@@ -71,7 +71,7 @@ impl TraceConfig {
     pub fn new(path: PathBuf, format: Format) -> Self {
         Self {
             path,
-            in_memory: None,
+            stored: Stored::in_memory(""),
             format,
             format_is_explicit: false,
             columns: Default::default(),

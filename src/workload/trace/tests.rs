@@ -110,8 +110,9 @@ fn zstd_is_unpacked_or_its_feature_is_named() {
 
 #[test]
 fn a_trace_that_is_not_in_memory_needs_a_file() {
-    let cause = if cfg!(feature = "files") { "cannot open" } else { "feature `files`" };
-    let message = contents(&named("absent.txt")).unwrap_err().to_string();
+    let cause = if cfg!(feature = "files") { "cannot read" } else { "none is read from disk" };
+    let text = "workload = { kind = 'trace', path = 'absent.txt' }";
+    let message = crate::Scenario::parse("a.toml", text).unwrap_err().message().to_owned();
     assert!(message.contains(cause) && message.contains("absent.txt"), "{message}");
 }
 

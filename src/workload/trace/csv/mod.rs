@@ -72,7 +72,7 @@ impl FormatReader for Csv {
                 Err(fault) => long_row.begin(line, fault),
             }
         })?;
-        if !more {
+        if !more && long_row.is_open() && !lines.leaves_out_end() {
             long_row.finish(lines.path())?;
         }
         Ok(more)

@@ -92,6 +92,11 @@ impl TextLines {
         Ok(true)
     }
 
+    /// Whether a last line or row that is unfinished was still being written.
+    pub fn leaves_out_end(&self) -> bool {
+        self.input.progress.leaves_out_end()
+    }
+
     pub fn path(&self) -> &Path {
         &self.input.path
     }
@@ -120,7 +125,8 @@ impl TextLines {
                 self.unify_endings(start);
                 self.refuse_binary()?;
             }
-            if self.ended && self.buffer[..self.filled].last().is_some_and(|&last| last != b'\n') {
+            let is_open = self.buffer[..self.filled].last().is_some_and(|&last| last != b'\n');
+            if self.ended && is_open && !self.leaves_out_end() {
                 self.buffer[self.filled] = b'\n';
                 self.filled += 1;
             }
