@@ -34,6 +34,7 @@
 //! | label or format a column | [`Column::unit`], [`Column::meaning`] |
 //! | get a CSV file or a report as bytes | [`Table::to_csv`], [`Outcome::to_html`] |
 //! | underline a mistake in an editor | [`Error::position`], [`Error::advice`] |
+//! | show an error to others, with no text from a trace in it | [`Error::shareable`] |
 //!
 //! # Cargo features
 //!

@@ -1,4 +1,4 @@
-//! Counts and choices as people read them.
+//! Counts, choices and names as people read them.
 
 use std::fmt;
 
@@ -21,4 +21,15 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 /// A variant of an enum as a scenario spells it, such as `cache-restart`.
 pub fn word(variant: impl Serialize) -> String {
     fmt::from_fn(|formatter| variant.serialize(formatter)).to_string()
+}
+
+/// The text on one line, with nothing in it that could steer a terminal or reorder its neighbours.
+pub fn printable(text: &str) -> String {
+    let replace = |letter: char| match letter {
+        '\t' | '\n' | '\r' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => letter,
+    };
+    text.chars().map(replace).collect()
 }

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::report::csv::CsvDialect;
 use crate::scenario::words;
+use crate::wording::printable;
 use crate::workload::trace::Format;
 
 /// Simulates cache designs in virtual time: hit ratio, store load, stale reads and failed requests.
@@ -20,6 +21,17 @@ use crate::workload::trace::Format;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Arguments {
+    /// Exits on a fault. clap quotes arguments as they are, so it is made to find the fault again
+    /// in printable ones.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|fault| {
+            let printables = std::env::args_os().map(|it| printable(&it.to_string_lossy()));
+            Self::try_parse_from(printables).err().unwrap_or(fault).exit()
+        })
+    }
 }
 
 #[derive(Subcommand)]
@@ -119,7 +131,7 @@ pub struct InspectArguments {
 #[derive(Args)]
 pub struct Dialect {
     /// Write CSV with ';' between cells and ',' in numbers
-    #[arg(long, env = "CACHELAB_DECIMAL_COMMA", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = "CACHELAB_DECIMAL_COMMA", hide_env_values = true, value_parser = FalseyValueParser::new())]
     decimal_comma: bool,
 }
 

@@ -15,8 +15,8 @@ pub fn check(selection: &Selection, console: &Console) -> Result<Status> {
             Ok(Size { runs, requests, is_upper_bound, notes }) => {
                 let bound = if is_upper_bound { "at most " } else { "" };
                 let (runs, requests) = (counted(runs, "run"), counted(requests, "request"));
-                console.print(&format!("{}: ok, {bound}{runs}, {requests}\n", path.display()));
-                notes.iter().for_each(|note| console.print(&format!("  {note}\n")));
+                console.say(&format!("{}: ok, {bound}{runs}, {requests}", path.display()));
+                notes.iter().for_each(|note| console.say(&format!("  {note}")));
             }
             Err(error) => {
                 console.error(&error.in_file(&path));

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::error::{Error, Result};
 use crate::report::terminal::Style;
+use crate::wording::printable;
 
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -56,6 +57,11 @@ impl Console {
         }
     }
 
+    /// Prints one line that may hold a user's text, such as a file's name.
+    pub fn say(&self, line: &str) {
+        self.print(&(printable(line) + "\n"));
+    }
+
     pub fn complain(&self, text: &str) {
         // If this fails too, there is nowhere left to say so.
         let _ = self.bar.suspend(|| io::stderr().write_all(text.as_bytes()));
@@ -63,7 +69,7 @@ impl Console {
 
     pub fn note(&self, text: &str) {
         if !self.quiet {
-            self.complain(&format!("note: {text}\n"));
+            self.complain(&format!("note: {}\n", printable(text)));
         }
     }
 

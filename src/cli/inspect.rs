@@ -24,7 +24,7 @@ pub fn inspect(arguments: &InspectArguments, console: &Console) -> Result<Status
                 "here, settings are flags, as in `--format csv --columns key=2,time=1`",
             )
         })?;
-    console.print(&describe(&inspection));
+    describe(&inspection).lines().for_each(|line| console.say(line));
     let Some(folder) = &arguments.out else { return Ok(Status::Fine) };
 
     let dialect = arguments.dialect.csv();
@@ -37,7 +37,8 @@ pub fn inspect(arguments: &InspectArguments, console: &Console) -> Result<Status
     let page = outputs.write(&format!("{name}.lru.html"), |out| {
         html::write_curve(&title, facts, curve, &table_name, out)
     })?;
-    console.print(&format!("\nWrote {} and {}\n", table.display(), page.display()));
+    console.say("");
+    console.say(&format!("Wrote {} and {}", table.display(), page.display()));
     Ok(Status::Fine)
 }
 

@@ -13,7 +13,7 @@ mod status;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::error::{Error, Result};
 use args::{Arguments, Command, Selection};
@@ -22,7 +22,7 @@ use status::Status;
 
 /// Runs the `cachelab` command with this process's arguments.
 pub fn command_line() -> ExitCode {
-    let command = Arguments::parse().command;
+    let command = Arguments::read().command;
     let console = Console::new(match &command {
         Command::Run(arguments) => arguments.selection.quiet,
         Command::Check(selection) => selection.quiet,
@@ -35,9 +35,7 @@ pub fn command_line() -> ExitCode {
     let result = match command {
         Command::Run(arguments) => in_pool(&arguments.selection, || run::run(&arguments, &console)),
         Command::Check(selection) => in_pool(&selection, || check::check(&selection, &console)),
-        Command::New { file, template } => {
-            new::new(&file, template.as_deref()).and_then(|text| print(&text))
-        }
+        Command::New { file, template } => new::new(&file, template.as_deref(), &console),
         Command::Inspect(arguments) => inspect::inspect(&arguments, &console),
         Command::Schema => print(&crate::scenario::schema()),
         Command::Completions { shell } => {

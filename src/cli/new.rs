@@ -6,6 +6,8 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
+use super::console::Console;
+use super::status::Status;
 use crate::error::{Error, Result, nearest};
 use crate::runner::output_name;
 use crate::scenario::skim;
@@ -13,8 +15,7 @@ use crate::scenario::skim;
 const STARTER: &str = include_str!("starter.toml");
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
-/// Returns what to tell the user.
-pub fn new(file: &Path, template: Option<&str>) -> Result<String> {
+pub fn new(file: &Path, template: Option<&str>, console: &Console) -> Result<Status> {
     let text = template.map_or(Ok(STARTER), shipped)?;
     // A folder is searched for `.toml` files only.
     let file =
@@ -37,17 +38,17 @@ pub fn new(file: &Path, template: Option<&str>) -> Result<String> {
             Error::new("this file already exists, and `new` never overwrites").in_file(taken)
         );
     }
-    let mut message = String::new();
     for (path, contents) in files {
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| fs::File::create_new(&path)?.write_all(contents))
             .map_err(|error| {
                 Error::new(format!("cannot create the file: {error}")).in_file(&path)
             })?;
-        message += &format!("Wrote {}\n", path.display());
+        console.say(&format!("Wrote {}", path.display()));
     }
     let quote = if file.to_string_lossy().contains(' ') { "\"" } else { "" };
-    Ok(format!("{message}Run it with: cachelab run {quote}{}{quote}\n", file.display()))
+    console.say(&format!("Run it with: cachelab run {quote}{}{quote}", file.display()));
+    Ok(Status::Fine)
 }
 
 fn shipped(name: &str) -> Result<&'static str> {

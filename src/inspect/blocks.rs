@@ -2,7 +2,7 @@
 
 use super::findings::{Findings, rounded};
 use crate::time::{Nanos, SECOND};
-use crate::wording::word;
+use crate::wording::{printable, word};
 use crate::workload::trace::{ColumnRef, TraceConfig};
 
 /// Above a skew of 1 the unseen keys hardly matter, and their fitted number is mostly chance.
@@ -66,9 +66,13 @@ fn list(words: &[String]) -> String {
     format!("[{}]", words.iter().map(|word| string(word)).collect::<Vec<_>>().join(", "))
 }
 
-/// JSON's escapes are TOML's too, which also wants DEL escaped.
+/// JSON's escapes are TOML's too. What else a terminal must not get is escaped in the same way.
 fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7F}', "\\u007F")
+    let escaped = |letter: char| match letter.to_string() {
+        plain if printable(&plain) == plain => plain,
+        _ => format!("\\u{:04X}", u32::from(letter)),
+    };
+    serde_json::Value::from(text).to_string().chars().map(escaped).collect()
 }
 
 fn number(value: f64) -> String {

@@ -73,17 +73,6 @@ pub fn size(bytes: f64, digits: i32) -> String {
     format!("{}{unit}", significant(bytes / scale, digits))
 }
 
-/// The text on one line, with nothing in it that could steer a terminal or reorder its neighbours.
-pub fn printable(text: &str) -> String {
-    let replace = |letter: char| match letter {
-        '\t' | '\n' | '\r' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => letter,
-    };
-    text.chars().map(replace).collect()
-}
-
 /// The paragraphs of a description, each on one line. A blank line or a list item starts one.
 pub fn paragraphs(text: &str) -> Vec<String> {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();

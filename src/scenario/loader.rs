@@ -69,7 +69,8 @@ impl Loader {
     /// Reads a scenario file, and checks it.
     #[cfg(feature = "files")]
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario> {
-        self.check(&Document::parse(&Source::read(path.as_ref())?)?)
+        let source = Source::read(path.as_ref())?;
+        self.check(&Document::parse(&source).map_err(|error| source.in_case_of_trace(error))?)
     }
 
     pub(crate) fn check(&self, document: &Document) -> Result<Scenario> {

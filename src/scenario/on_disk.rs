@@ -28,7 +28,8 @@ impl ScenarioFile {
         let texts = texts_in(&source.text).into_iter().filter(|text| text.contains('.'));
         let named_files =
             texts.map(|text| folder.join(text)).filter(|path| path.is_file()).collect();
-        Ok(Self { document: Document::parse(&source), named_files })
+        let document = Document::parse(&source).map_err(|error| source.in_case_of_trace(error));
+        Ok(Self { document, named_files })
     }
 
     /// Whether it is valid TOML that belongs to some other program.

@@ -3,10 +3,12 @@
 mod bad_input;
 mod batch;
 mod commands;
+mod escapes;
 mod folder;
 mod install;
 mod manual;
 mod released;
+mod secrets;
 mod shipped;
 mod slips_of_scale;
 mod tables;

@@ -24,7 +24,7 @@ fn assert_runs_whole(scenario: &str) {
     let lines: Vec<Vec<_>> = lines.map(|line| line.split([' ', ',']).collect()).collect();
     assert!(!lines.is_empty(), "tables.txt lacks {scenario}");
     for line in lines {
-        let (file, rows) = (format!("out/{}", line[0]), line[1].parse().unwrap());
+        let (file, rows) = (format!("out/{}", line[0]), line[1].parse::<usize>().unwrap());
         for column in &line[2..] {
             assert_eq!(folder.column(&file, column).len(), rows, "rows of {file}");
         }

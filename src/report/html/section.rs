@@ -18,7 +18,7 @@ pub fn section(entry: &BatchEntry, csv_written: bool) -> Markup {
             @match entry {
                 BatchEntry::Ran(outcome) => (results(outcome, &downloads(outcome, csv_written))),
                 BatchEntry::Failed { error, .. } => {
-                    pre { (error) }
+                    pre { (error.shareable()) }
                     @if let Some(warning) = entry.old_tables_warning() { p.note { (warning) "." } }
                 }
             }

@@ -3,10 +3,10 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{Ink, Style, fill};
-use crate::report::readable::{printable, shortened};
+use crate::report::readable::shortened;
 use crate::report::view::{View, is_axis};
 use crate::table::{Cell, Column, Role, StepColumn, Table};
-use crate::wording::counted;
+use crate::wording::{counted, printable};
 
 const MOST_ROWS: usize = 50;
 /// Up to this many rows, wanted columns that do not fit continue in a grid below.

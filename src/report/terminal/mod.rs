@@ -9,9 +9,9 @@ pub use self::grid::table;
 use self::style::Ink;
 pub use self::style::Style;
 use super::entry::{BatchEntry, expectations, failed_rows, tally};
-use super::readable::{paragraphs, printable};
+use super::readable::paragraphs;
 use crate::table::Outcome;
-use crate::wording::counted;
+use crate::wording::{counted, printable};
 
 /// A scenario's title, description, table and notes, and how its expectations fared.
 pub fn outcome(outcome: &Outcome, style: Style) -> String {

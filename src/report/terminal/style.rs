@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::readable::printable;
+use crate::wording::printable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {

@@ -39,6 +39,7 @@ pub fn write_contents(
         let mut result = vec![entry.status()];
         result.extend(entry.old_tables_warning());
         if let BatchEntry::Failed { error, .. } = entry {
+            result.extend(error.position().map(|position| position.to_string()));
             result.push(error.message().into());
         }
         for part in parts.iter().map(Some).chain(parts.is_empty().then_some(None)) {

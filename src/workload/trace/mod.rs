@@ -22,6 +22,7 @@ mod read_ahead;
 mod reader;
 mod redis_monitor;
 mod replay;
+mod secrets;
 mod size_guess;
 mod spread;
 mod stored;
@@ -34,5 +35,7 @@ mod text;
 pub use config::{ColumnRef, Columns, TraceConfig, Verbs};
 pub use format::Format;
 pub use input::is_unpacked_aside;
+#[cfg(feature = "files")]
+pub use open::secrets_in_unknown_line;
 pub use replay::{Replay, contents};
 pub use stored::Stored;

@@ -9,11 +9,21 @@ use super::keys::KeyList;
 use super::oracle_general::OracleGeneral;
 use super::reader::FormatReader;
 use super::redis_monitor::{self, RedisMonitor};
+use super::secrets::{Secrets, in_any_line};
 use super::text::{TextLine, TextLines};
 use crate::error::{Error, Result};
 use crate::wording::word;
 
 pub fn open_reader(config: &TraceConfig, input: Input) -> Result<Box<dyn FormatReader>> {
+    reader(config, input).map_err(|error| error.masked(secrets_in_unknown_line))
+}
+
+/// What to hide of a line that no reader has yet made sense of.
+pub fn secrets_in_unknown_line(line: &str) -> Secrets {
+    [in_any_line(line), csv::secrets_in_first_lines(line)].concat()
+}
+
+fn reader(config: &TraceConfig, input: Input) -> Result<Box<dyn FormatReader>> {
     let lines = |input| {
         let lines = TextLines::open(input)?;
         if !config.format_is_explicit {

@@ -1,6 +1,7 @@
 //! What each format provides.
 
 use super::clock::TraceClock;
+use super::secrets::{Secrets, in_any_line};
 use super::size_guess::SizeGuess;
 use crate::error::Result;
 use crate::workload::request::{Contents, Request};
@@ -17,7 +18,13 @@ pub trait FormatReader: Send {
         wanted: usize,
     ) -> Result<bool>;
 
-    /// What was set aside or assumed so far, a sentence each.
+    /// What to hide when an error shows `line`.
+    fn secrets(&self, line: &str) -> Secrets {
+        in_any_line(line)
+    }
+
+    /// What was set aside or assumed so far, a sentence each. They reach files, so they never quote
+    /// a key or a value.
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }

@@ -124,7 +124,8 @@ impl RequestSource for Replay {
             Some(spreader) => self.read_spread(spreader, batch, wanted.max(1)),
             None => self.read(batch, wanted.max(1)),
         };
-        outcome.map_err(|error| error.in_file(&self.path))?;
+        let secrets = |line: &str| self.reader.secrets(line);
+        outcome.map_err(|error| error.masked(secrets).in_file(&self.path))?;
         self.spreader = spreader.filter(|spreader| !spreader.is_done());
         Ok(self.more || self.spreader.as_ref().is_some_and(|spreader| !spreader.held.is_empty()))
     }

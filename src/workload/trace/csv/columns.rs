@@ -86,6 +86,20 @@ pub fn likeness(columns: &Columns, cells: &[Vec<u8>]) -> (usize, usize) {
     (given, (0..ROLES.len()).filter(has_role).count())
 }
 
+/// Whether a cell is short words and no more, unlike a token, a path or an address. A row of data
+/// can be mistaken for the header, so no other cell of a header is shown.
+pub fn looks_like_name(cell: &[u8]) -> bool {
+    const LONGEST: usize = 30;
+    let text = String::from_utf8_lossy(cell);
+    let is_plain = |letter: char| letter.is_alphabetic() || " _-.()#".contains(letter);
+    cell.len() <= LONGEST
+        && text
+            .chars()
+            .rev()
+            .enumerate()
+            .all(|(from_end, letter)| is_plain(letter) || from_end == 0 && letter.is_ascii_digit())
+}
+
 /// The unit at the end of a name such as `time_ms` or `TTL (seconds)`.
 pub fn stated_unit(name: &[u8]) -> Option<Nanos> {
     let text = String::from_utf8_lossy(name).to_lowercase();
@@ -115,8 +129,14 @@ fn find_given(given: &ColumnRef, header: Option<&[Vec<u8>]>, width: usize) -> Re
         }
         (ColumnRef::Name(name), Some(header)) => match named(name, header)[..] {
             [index] => Ok(index),
-            [] => Err(Error::new(format!("there is no column `{name}`"))
-                .suggest(name, header.iter().map(|cell| String::from_utf8_lossy(cell)))),
+            [] => {
+                let names = header.iter().filter(|cell| looks_like_name(cell));
+                let names: Vec<_> =
+                    names.map(|cell| String::from_utf8_lossy(cell).into()).collect();
+                Err(Error::new(format!("there is no column `{name}`"))
+                    .help("give a name from the header, or a number from 1")
+                    .suggest_from_trace(name, &names))
+            }
             _ => Err(Error::new(format!("more than one column is named `{name}`"))
                 .help("give its number, from 1")),
         },
@@ -137,7 +157,9 @@ fn find_usual(role: usize, header: &[Vec<u8>]) -> Result<Option<usize>> {
             let help = format!(
                 "list every column to read, by name or number, as in columns = {{ {example} }}"
             );
-            Err(Error::new(format!("both {one} and {other} could be the {}", ROLES[role].0))
+            let (role, numbers) = (ROLES[role].0, format!("{} and {}", first + 1, second + 1));
+            Err(Error::new(format!("both the columns {numbers} could be the {role}"))
+                .quoting(format!("both {one} and {other} could be the {role}"))
                 .help(help))
         }
     }

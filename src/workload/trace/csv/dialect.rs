@@ -3,16 +3,16 @@
 
 use std::cmp::Reverse;
 
-use super::columns::{Cells, Positions, likeness};
+use super::columns::{Cells, Positions, likeness, looks_like_name};
 use super::notation::Notation;
 use super::split::Splitter;
 use crate::error::{Error, Result};
 use crate::workload::trace::config::{Columns, TraceConfig, Verbs};
 use crate::workload::trace::notes::set_aside;
-use crate::workload::trace::text::{Dates, Decimal, TextLine, TextLines, quoted};
+use crate::workload::trace::text::{Dates, Decimal, TextLine, TextLines, cell_fault, quoted};
 
 /// From the least likely to stand in a cell to the most.
-const SEPARATORS: [u8; 4] = *b"\t;,|";
+pub const SEPARATORS: [u8; 4] = *b"\t;,|";
 const SAMPLED_LINES: usize = 200;
 const MOST_TITLE_LINES: usize = 30;
 /// In one line.
@@ -86,7 +86,7 @@ impl TraceDialect {
                 positions,
                 config.time_unit,
             )?,
-            notes: [titles, assumed, unread_columns(header, positions)]
+            notes: [titles, assumed, unread_columns(header, positions, is_header_assumed)]
                 .into_iter()
                 .flatten()
                 .collect(),
@@ -173,7 +173,7 @@ fn first_regular_row<'a>(
 
 fn refuse_data_as_header(cells: &Cells, positions: Positions) -> Result<()> {
     match positions.all().map(|index| &cells[index]).find(|cell| is_value(cell)) {
-        Some(cell) => Err(Error::new(format!("the header has {}, which is no name", quoted(cell)))
+        Some(cell) => Err(cell_fault("the header's cell", cell, "is no name")
             .help("set header = false if the file has no header")),
         None => Ok(()),
     }
@@ -195,17 +195,23 @@ fn refuse_settings_without_column(config: &TraceConfig, positions: Positions) ->
 }
 
 /// A note, since an op or a time under an unusual name would otherwise go unnoticed.
-fn unread_columns(header: &[Vec<u8>], positions: Positions) -> Option<String> {
+fn unread_columns(header: &[Vec<u8>], positions: Positions, is_assumed: bool) -> Option<String> {
     const MOST_LISTED: usize = 12;
+    // Notes reach files, so what may be a row of data is not quoted.
+    let may_be_data = is_assumed || !looks_like_name(header.get(positions.key)?);
+    let label = |index: usize| match may_be_data || !looks_like_name(&header[index]) {
+        true => format!("column {}", index + 1),
+        false => quoted(&header[index]),
+    };
     let unread = header
         .iter()
         .enumerate()
         .filter(|(index, name)| !name.is_empty() && positions.all().all(|read| read != *index));
-    let mut unread: Vec<_> = unread.map(|(_, name)| quoted(name)).collect();
+    let mut unread: Vec<_> = unread.map(|(index, _)| label(index)).collect();
     if unread.len() > MOST_LISTED {
         unread.splice(MOST_LISTED.., ["and more".to_owned()]);
     }
-    let key = quoted(header.get(positions.key).filter(|_| !unread.is_empty())?);
+    let key = (!unread.is_empty()).then(|| label(positions.key))?;
     let ops = if positions.op.is_none() { ", and every row is taken as a read" } else { "" };
     Some(format!("Columns not read: {}. The key is {key}{ops}.", unread.join(", ")))
 }
@@ -216,6 +222,6 @@ fn sampled(cell: &[u8]) -> Vec<u8> {
     cell[..cell.len().min(LONGEST)].to_vec()
 }
 
-fn is_value(cell: &[u8]) -> bool {
+pub fn is_value(cell: &[u8]) -> bool {
     Decimal::parse(cell).is_some() || Dates::default().stamp(cell).is_ok()
 }

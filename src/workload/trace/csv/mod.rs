@@ -6,15 +6,18 @@ mod long_row;
 mod notation;
 mod ops;
 mod rows;
+mod secrets;
 mod split;
 #[cfg(test)]
 mod tests;
 
 pub use dialect::is_header;
+pub use secrets::in_first_lines as secrets_in_first_lines;
 
 use super::clock::TraceClock;
 use super::config::TraceConfig;
 use super::reader::FormatReader;
+use super::secrets::Secrets;
 use super::size_guess::SizeGuess;
 use super::text::TextLines;
 use crate::error::Result;
@@ -62,7 +65,7 @@ impl FormatReader for Csv {
         let Self { lines, splitter, rows, long_row, .. } = self;
         let more = lines.each(wanted, |line| {
             if long_row.is_open() {
-                let whole = long_row.extend(line, splitter, rows.key_index())?;
+                let whole = long_row.extend(line, splitter, rows.positions.key)?;
                 return whole
                     .map_or(Ok(()), |(first, row)| rows.take(&first, row, clock, sizes, batch));
             }
@@ -76,6 +79,10 @@ impl FormatReader for Csv {
             long_row.finish(lines.path())?;
         }
         Ok(more)
+    }
+
+    fn secrets(&self, line: &str) -> Secrets {
+        secrets::in_row(line, self.splitter.separator, self.rows.positions, self.rows.width)
     }
 
     fn notes(&self) -> Vec<String> {

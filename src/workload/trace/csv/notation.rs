@@ -4,7 +4,7 @@ use super::columns::{Cells, Positions, stated_unit};
 use crate::error::{Error, Result};
 use crate::time::{LONGEST, LONGEST_YEARS, Nanos, SECOND};
 use crate::workload::trace::clock::{Stamp, numeric_stamp};
-use crate::workload::trace::text::{Dates, Decimal, digits, quoted};
+use crate::workload::trace::text::{Dates, Decimal, cell_fault, digits};
 
 pub struct Notation {
     time_unit: Option<Nanos>,
@@ -131,7 +131,7 @@ fn number(what: &str, cell: &[u8], decimal_mark: Option<u8>) -> Result<Decimal> 
 }
 
 fn fault(what: &str, cell: &[u8], cause: &str) -> Error {
-    Error::new(format!("the {what} {} {cause}", quoted(cell)))
+    cell_fault(&format!("the {what}"), cell, cause)
 }
 
 /// A spreadsheet that loses a date's format saves it as days since 1900, such as `45292.5000116`.

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::workload::request::Op;
 use crate::workload::trace::config::Verbs;
-use crate::workload::trace::text::quoted;
+use crate::workload::trace::text::cell_fault;
 
 const READS: &str = "get read r gets head select fetch lookup load mget hget";
 const WRITES: &str = "set write w put post patch update insert add replace cas append prepend incr decr store \
@@ -55,12 +55,12 @@ impl Ops {
 
 #[cold]
 fn unknown(cell: &[u8]) -> Error {
-    let cause = if cell.is_empty() {
-        "the op is empty".into()
+    let error = if cell.is_empty() {
+        Error::new("the op is empty")
     } else {
-        format!("unknown op {}", quoted(cell))
+        cell_fault("unknown op", cell, "")
     };
-    Error::new(cause).help(
+    error.help(
         "list the file's words, as in ops = { read = [\"get\"], write = [\"set\"], delete = [\"del\"] }",
     )
 }

@@ -14,8 +14,8 @@ use crate::workload::trace::size_guess::SizeGuess;
 use crate::workload::trace::text::{TextLine, cell_key};
 
 pub struct RowReader {
-    positions: Positions,
-    width: usize,
+    pub positions: Positions,
+    pub width: usize,
     notation: Notation,
     ops: Ops,
     comments: u64,
@@ -30,10 +30,6 @@ impl RowReader {
         verbs: &Verbs,
     ) -> Result<Self> {
         Ok(Self { positions, width, notation, ops: Ops::new(verbs)?, comments: 0, without_size: 0 })
-    }
-
-    pub fn key_index(&self) -> usize {
-        self.positions.key
     }
 
     pub fn contents(&self) -> Contents {

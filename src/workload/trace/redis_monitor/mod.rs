@@ -8,6 +8,8 @@ mod fate;
 mod held;
 mod keyspace;
 mod line;
+mod names;
+mod secrets;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +18,7 @@ use std::collections::BTreeMap;
 use super::clock::{TraceClock, numeric_stamp};
 use super::notes::set_aside;
 use super::reader::FormatReader;
+use super::secrets::{Secrets, parameters};
 use super::size_guess::SizeGuess;
 use super::spread::MOST_HELD;
 use super::text::{TextLine, TextLines};
@@ -26,6 +29,7 @@ use crate::workload::request::{Contents, Request};
 use fate::Fate;
 use keyspace::Keyspace;
 use line::{LoggedCommand, Word, likely_key};
+pub use secrets::{resembles, secrets};
 
 /// Two for each argument of a command.
 const MOST_QUOTES: usize = 2_000_000;
@@ -110,7 +114,8 @@ impl RedisMonitor {
         let mut others: Vec<_> = self.others.iter().collect();
         others.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
         let names = others.iter().map(|(name, _)| String::from_utf8_lossy(name));
-        let names: Vec<_> = names.take(MOST_COMMANDS_NAMED).collect();
+        let names: Vec<_> =
+            names.filter(|name| names::is_command(name)).take(MOST_COMMANDS_NAMED).collect();
         if names.is_empty() { String::new() } else { format!(", such as {}", names.join(", ")) }
     }
 }
@@ -138,6 +143,10 @@ impl FormatReader for RedisMonitor {
             }
             self.more = self.read_lines(clock, LINES_AT_ONCE)?;
         }
+    }
+
+    fn secrets(&self, line: &str) -> Secrets {
+        [secrets(line), parameters(line)].concat()
     }
 
     fn notes(&self) -> Vec<String> {
@@ -170,8 +179,7 @@ fn count_other(others: &mut BTreeMap<Vec<u8>, u64>, name: &[u8]) {
     const MOST_KEPT: usize = 1000;
     if let Some(count) = others.get_mut(name) {
         *count += 1;
-    } else if others.len() < MOST_KEPT && !name.is_empty() && name.iter().all(u8::is_ascii_graphic)
-    {
+    } else if others.len() < MOST_KEPT {
         others.insert(name.to_vec(), 1);
     }
 }

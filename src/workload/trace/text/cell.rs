@@ -4,6 +4,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::number::digits;
 use crate::error::{Error, Result};
+use crate::wording::printable;
+use crate::workload::trace::secrets::in_any_line;
 
 /// Like `trim_ascii`, but quicker where there is nothing to trim.
 #[inline(always)]
@@ -31,17 +33,24 @@ fn refuse_rounded_key(text: &[u8]) -> Result<()> {
         && fraction.iter().skip(1).all(u8::is_ascii_digit)
         && digits(&[*tens, *ones]) >= Some(11)
     {
-        let cause = "a long number that a spreadsheet has rounded, so different keys look alike";
-        return Err(Error::new(format!("the key {} is {cause}", quoted(text)))
+        let cause = "is a long number that a spreadsheet has rounded, so different keys look alike";
+        return Err(cell_fault("the key", text, cause)
             .help("use the original file, or import the column as text before saving"));
     }
     Ok(())
 }
 
-/// A piece of a file in backticks, cut short if need be, for a message.
+/// An error whose message has `cell` between `subject` and `cause` on the terminal, but not in files.
+pub fn cell_fault(subject: &str, cell: &[u8], cause: &str) -> Error {
+    let quoting = format!("{subject} {} {cause}", quoted(cell));
+    Error::new(format!("{subject} {cause}").trim_end()).quoting(quoting.trim_end().into())
+}
+
+/// A piece of a file in backticks, cut short if it is long or has a query string.
 pub fn quoted(text: &[u8]) -> String {
     const LONGEST: usize = 60;
-    let shown = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
-    let shown = shown.replace(char::is_control, " ");
-    format!("`{shown}{}`", if text.len() > LONGEST { "..." } else { "" })
+    let start = String::from_utf8_lossy(&text[..text.len().min(LONGEST)]);
+    let end = in_any_line(&start).iter().map(|secret| secret.start).min().unwrap_or(start.len());
+    let is_cut = end < start.len() || text.len() > LONGEST;
+    format!("`{}{}`", printable(&start[..end]), if is_cut { "..." } else { "" })
 }

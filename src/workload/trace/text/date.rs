@@ -5,9 +5,9 @@
 
 use jiff::civil::{Date, date};
 
-use super::cell::quoted;
+use super::cell::cell_fault;
 use super::number::{Decimal, digits};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::time::{NEVER, SECOND};
 use crate::workload::trace::clock::Stamp;
 
@@ -39,7 +39,7 @@ enum Written {
 impl Dates {
     /// Nanoseconds since 1970. A time with no zone is taken for UTC.
     pub fn stamp(&mut self, text: &[u8]) -> Result<Stamp> {
-        let fault = |cause: &str| Error::new(format!("the time {} {cause}", quoted(text)));
+        let fault = |cause: &str| cell_fault("the time", text, cause);
         let remedy = "write times as 2024-12-31 23:59:59, or as seconds";
         let (written, nanos) = Cursor(text)
             .date_time()

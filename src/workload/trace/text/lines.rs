@@ -227,10 +227,7 @@ impl<'a> TextLine<'a> {
             if start <= self.length { (start, part.len()) } else { (0, self.length) };
         let text = &self.text()[..self.length.min(start + SHOWN_FROM_PART)];
         let end = text.len().min(start + length);
-        let shown = |end: usize| {
-            let is_unprintable = |letter: char| letter.is_control() && letter != '\t';
-            String::from_utf8_lossy(&text[..end]).replace(is_unprintable, "\u{FFFD}")
-        };
+        let shown = |end: usize| String::from_utf8_lossy(&text[..end]);
         let span = shown(start).len()..shown(end).len();
         error.on_line(self.path, self.number, &shown(text.len()), span)
     }

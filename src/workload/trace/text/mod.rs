@@ -8,7 +8,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-pub use cell::{cell_key, quoted, trim};
+pub use cell::{cell_fault, cell_key, quoted, trim};
 pub use date::Dates;
 pub use lines::{TextLine, TextLines};
 pub use number::{Decimal, digits};
