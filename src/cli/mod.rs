@@ -1,6 +1,7 @@
 //! The command line. Nothing outside this module knows clap, or prints.
 
 mod args;
+mod authorship;
 mod batch;
 mod check;
 mod console;

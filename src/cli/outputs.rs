@@ -1,10 +1,11 @@
-//! The files that a batch writes, and the inputs that it must leave alone.
+//! The files that a batch writes, the old ones that it clears away, and those that it must leave alone.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::replace::{Staged, replace_file};
+use super::authorship::{is_ours, refuse_users_file};
+use super::replace::{Staged, remove_file};
 use crate::error::{Error, Result};
 use crate::report::csv::{self, CsvDialect};
 use crate::runner::output_name;
@@ -52,9 +53,11 @@ impl Outputs {
         let mut staged = Vec::new();
         for (table, name) in tables.zip(table_names(scenario)) {
             let path = self.path(&name)?;
-            staged.push((Staged::write(&path, |out| csv::write(table, self.dialect, out))?, path));
+            let file = Staged::write(&path, |out| csv::write(table, self.dialect, out))?;
+            staged.push((file, path, table));
         }
-        staged.into_iter().map(|(file, path)| file.commit().map(|()| path)).collect()
+        staged.iter().try_for_each(|(_, path, table)| refuse_users_file(path, Some(table)))?;
+        staged.into_iter().map(|(file, path, _)| file.commit().map(|()| path)).collect()
     }
 
     pub fn write(
@@ -63,6 +66,36 @@ impl Outputs {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<PathBuf> {
         let path = self.path(name)?;
-        replace_file(&path, write).map(|()| path)
+        let file = Staged::write(&path, write)?;
+        refuse_users_file(&path, None)?;
+        file.commit().map(|()| path)
+    }
+
+    /// The path of `name`, if an earlier run wrote the file that is there.
+    pub fn earlier(&self, name: &str) -> Option<PathBuf> {
+        self.path(name).ok().filter(|path| is_ours(path, None))
+    }
+
+    /// Keeps a file of an earlier run from passing for this run's. Returns what to tell the user.
+    pub fn clear_away(&self, name: &str) -> Result<Option<String>> {
+        let Some(path) = self.earlier(name) else { return Ok(None) };
+        let old = format!("{}, from an earlier run", path.display());
+        // Nothing shows whether a table has been edited, so it is kept under a free name.
+        let done = if name.ends_with(".csv") {
+            let mut free = path.with_added_extension("old");
+            for number in 2.. {
+                if free.symlink_metadata().is_err() {
+                    break;
+                }
+                free.set_extension(format!("old{number}"));
+            }
+            std::fs::rename(&path, &free).map(|()| format!("renamed {old}, to {}", free.display()))
+        } else {
+            remove_file(&path).map(|()| format!("removed {old}"))
+        };
+        done.map(Some).map_err(|cause| {
+            Error::new(format!("cannot clear away {old}: {cause}"))
+                .help("move it away, or choose another folder with --out")
+        })
     }
 }

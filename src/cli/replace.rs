@@ -8,14 +8,6 @@ use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
-/// Replaces the file at `path` with what `write` writes, or leaves it as it was.
-pub fn replace_file(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    Staged::write(path, write)?.commit()
-}
-
 /// A file that is written but not yet in its place. Dropping it removes it.
 #[derive(Debug)]
 pub struct Staged {
@@ -35,15 +27,31 @@ impl Staged {
             Error::new(format!("cannot create the folder `{}`: {cause}", folder.display()))
                 .help("choose another folder with --out")
         })?;
-        let temporary = check_replaceable(path)
-            .and_then(|()| write_temporary(folder, write))
-            .map_err(|cause| explain(path, &cause))?;
-        Ok(Self { temporary, path: path.to_owned() })
+        let stage = || {
+            let path = behind_links(path)?;
+            check_replaceable(&path)?;
+            Ok(Self { temporary: write_temporary(&path, write)?, path })
+        };
+        stage().map_err(|cause| explain(path, &cause))
     }
 
     pub fn commit(self) -> Result<()> {
         self.temporary.persist(&self.path).map_err(|failure| explain(&self.path, &failure.error))
     }
+}
+
+/// Removes the file at `path`. A link to it stays, for the next file to be written through.
+pub fn remove_file(path: &Path) -> io::Result<()> {
+    check_replaceable(path)?;
+    fs::remove_file(behind_links(path)?)
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let mut chain = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS);
+    chain.find(|path| !path.is_symlink()).ok_or_else(|| io::Error::other("its links form a loop"))
 }
 
 /// A rename asks only the folder's permission, so it would replace a read-only file unnoticed.
@@ -62,19 +70,38 @@ fn check_replaceable(path: &Path) -> io::Result<()> {
 }
 
 fn write_temporary(
-    folder: &Path,
+    target: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<TempPath> {
-    // Opening it here gives it the permissions of any new file, not those of a private one.
+    let folder = target.parent().unwrap_or(Path::new(""));
     let (file, temporary) = tempfile::Builder::new()
         .prefix(".cachelab-")
         .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))?
+        .make_in(folder, |path| create_like(target, path))?
         .into_parts();
     let mut out = BufWriter::with_capacity(1 << 16, file);
     write(&mut out)?;
     out.flush()?;
     Ok(temporary)
+}
+
+/// Creates a file with the owners and the mode of `model`, or else with those of any new file. At
+/// no moment is it more open than `model`.
+fn create_like(model: &Path, path: &Path) -> io::Result<File> {
+    #[cfg(unix)]
+    if let Ok(old) = model.metadata() {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+        let file =
+            File::options().write(true).create_new(true).mode(old.mode() & 0o600).open(path)?;
+        let has_group = fchown(&file, None, Some(old.gid())).is_ok();
+        // Only root may give a file away.
+        let _ = fchown(&file, Some(old.uid()), None);
+        let mode = old.mode() & if has_group { 0o777 } else { 0o707 };
+        // Some file systems have no modes, and elsewhere the file stays private.
+        let _ = file.set_permissions(fs::Permissions::from_mode(mode));
+        return Ok(file);
+    }
+    File::create_new(path)
 }
 
 fn explain(path: &Path, cause: &io::Error) -> Error {
@@ -94,6 +121,13 @@ fn explain(path: &Path, cause: &io::Error) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn replace_file(
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        Staged::write(path, write)?.commit()
+    }
 
     fn new_text(out: &mut dyn Write) -> io::Result<()> {
         out.write_all(b"new")
@@ -119,6 +153,49 @@ mod tests {
         assert_eq!(fs::read_to_string(&path).unwrap(), "new");
         let permissions = |path| fs::metadata(path).unwrap().permissions();
         assert_eq!(permissions(&path), permissions(&ordinary));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn the_mode_is_kept_from_before_the_first_byte() {
+        use std::os::unix::fs::PermissionsExt;
+        for mode in [0o600, 0o640, 0o666] {
+            let (folder, path) = folder_with_old_file();
+            fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+            let assert_modes = |count| {
+                let files =
+                    fs::read_dir(&folder).unwrap().map(|it| it.unwrap().metadata().unwrap());
+                let modes: Vec<_> = files.map(|file| file.permissions().mode() & 0o777).collect();
+                assert_eq!(modes, vec![mode; count]);
+            };
+            replace_file(&path, |out| {
+                assert_modes(2);
+                new_text(out)
+            })
+            .unwrap();
+            assert_modes(1);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_written_through_whole_or_not_at_all() {
+        let (_folder, path) = folder_with_old_file();
+        let links = tempfile::tempdir().unwrap();
+        let link = |name: &str, target: &Path| {
+            std::os::unix::fs::symlink(target, links.path().join(name)).unwrap();
+            links.path().join(name)
+        };
+        link("near", &path);
+        let far = link("far", Path::new("near"));
+        replace_file(&far, |_| Err(ErrorKind::StorageFull.into())).unwrap_err();
+        assert_untouched(&path);
+        for link in [far, link("dangling", Path::new("absent"))] {
+            replace_file(&link, new_text).unwrap();
+            assert!(link.is_symlink() && fs::read_to_string(link).unwrap() == "new");
+        }
+        let error = replace_file(&link("loop", Path::new("loop")), new_text).unwrap_err();
+        assert!(error.message().contains("form a loop"));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! `cachelab run`.
 
+use std::collections::HashSet;
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -16,12 +18,15 @@ use crate::report::entry::BatchEntry;
 use crate::report::{html, terminal, xlsx};
 use crate::runner::output_name;
 use crate::table::Outcome;
+use crate::wording::printable;
 
 struct Batch<'a> {
     outputs: Outputs,
     writes_csv: bool,
     console: &'a Console,
     size: usize,
+    /// Of each scenario's main table, in lower case.
+    table_names: HashSet<String>,
 }
 
 /// What came of each scenario. They finish in any order, and are shown in their own.
@@ -39,8 +44,14 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
         .for_each(|error| console.error(error));
     let wants = |format| arguments.format.contains(&format);
     let outputs = Outputs::new(&arguments.out, arguments.dialect.csv(), &inputs_of(&members));
-    let batch =
-        Batch { outputs, writes_csv: wants(OutputFormat::Csv), console, size: members.len() };
+    let table_names = members.iter().map(|it| table_names(&it.path)[0].to_lowercase()).collect();
+    let batch = Batch {
+        outputs,
+        writes_csv: wants(OutputFormat::Csv),
+        console,
+        size: members.len(),
+        table_names,
+    };
 
     let finished =
         Mutex::new(Finished { results: members.iter().map(|_| None).collect(), shown: 0 });
@@ -64,18 +75,26 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
     let any_old = entries.iter().any(
         |entry| matches!(entry, BatchEntry::Failed { old_tables, .. } if !old_tables.is_empty()),
     );
-    let page = (wants(OutputFormat::Html) && (any_ran || any_old)).then(|| {
-        batch.outputs.write("index.html", |out| html::write(&entries, batch.writes_csv, out))
-    });
-    let workbook = (wants(OutputFormat::Xlsx) && any_ran)
-        .then(|| batch.outputs.write("results.xlsx", |out| xlsx::write(&entries, out)));
-    for result in page.into_iter().chain(workbook) {
-        match result {
-            Ok(path) => written.push(path),
-            Err(error) => {
-                console.error(&error);
-                status = Status::Unusable;
-            }
+    for (format, name) in [(OutputFormat::Html, "index.html"), (OutputFormat::Xlsx, "results.xlsx")]
+    {
+        let write = |out: &mut dyn Write| match format {
+            OutputFormat::Html => html::write(&entries, batch.writes_csv, out),
+            _ => xlsx::write(&entries, out),
+        };
+        // Where nothing ran, a report is written only to say so in the place of earlier results.
+        let is_due = wants(format) && (any_ran || any_old || batch.outputs.earlier(name).is_some());
+        let done = match is_due {
+            true => batch.outputs.write(name, write).map(|path| written.push(path)),
+            false => batch.clear_away(name),
+        };
+        if let Err(error) = done {
+            console.error(&error);
+            status = Status::Unusable;
+        }
+    }
+    if console.quiet {
+        for warning in entries.iter().filter_map(BatchEntry::old_tables_warning) {
+            console.complain(&format!("warning: {}\n", printable(&warning)));
         }
     }
     console.print(&terminal::summary(&entries, &written, console.style()));
@@ -119,16 +138,24 @@ impl Batch<'_> {
             self.console.advance((done - std::mem::replace(&mut shown, done)) / self.size as f64);
             ControlFlow::Continue(())
         })?;
-        if !self.writes_csv {
-            return Ok((outcome, Vec::new()));
+        let mut written = Vec::new();
+        if self.writes_csv {
+            written = self.outputs.write_tables(path, &outcome)?;
+            // A scenario named `NAME.timeline` has a table of that name.
+            if outcome.timeline.is_none()
+                && !self.table_names.contains(&timeline_name.to_lowercase())
+            {
+                self.clear_away(&timeline_name)?;
+            }
         }
-        if outcome.timeline.is_none() && self.outputs.old_tables(path).contains(&timeline_name) {
-            outcome
-                .notes
-                .push(format!("{timeline_name} is not from this run, which has no timeline."));
-        }
-        let written = self.outputs.write_tables(path, &outcome)?;
+        let is_written = |name: &String| written.iter().any(|path| path.ends_with(name));
+        let left = self.outputs.old_tables(path).into_iter().filter(|name| !is_written(name));
+        outcome.notes.extend(left.map(|name| format!("{name} is not from this run.")));
         Ok((outcome, written))
+    }
+
+    fn clear_away(&self, name: &str) -> Result<()> {
+        self.outputs.clear_away(name).map(|done| done.iter().for_each(|it| self.console.note(it)))
     }
 
     fn show(&self, entry: &BatchEntry, member: &Member) {

@@ -48,7 +48,7 @@ impl BatchEntry {
     }
 
     /// A warning, if files of an earlier run could be taken for this run's.
-    pub(super) fn old_tables_warning(&self) -> Option<String> {
+    pub fn old_tables_warning(&self) -> Option<String> {
         match self {
             Self::Failed { old_tables, .. } if !old_tables.is_empty() => {
                 let verb = if old_tables.len() == 1 { "is" } else { "are" };

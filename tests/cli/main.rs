@@ -7,6 +7,7 @@ mod escapes;
 mod folder;
 mod install;
 mod manual;
+mod old_outputs;
 mod released;
 mod secrets;
 mod shipped;

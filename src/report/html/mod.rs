@@ -65,7 +65,21 @@ fn page(title: &str, body: &Markup) -> String {
             }
         }
     };
-    page.into_string() + "\n"
+    let page = page.into_string() + "\n";
+    let seal = seal(&page);
+    page + &seal
+}
+
+/// The last line of a page, which tells whether anyone has changed the rest.
+fn seal(page: &str) -> String {
+    format!("<!-- {:016x} -->\n", xxhash_rust::xxh3::xxh3_64(page.as_bytes()))
+}
+
+/// Whether this is a page just as cachelab wrote it.
+pub fn is_untouched(text: &str) -> bool {
+    const WITHOUT_SEAL: &str = "<footer>Made by cachelab 0.1.0</footer></body></html>\n";
+    let is_sealed = |at| text[at..] == seal(&text[..at]);
+    text.rfind("<!--").is_some_and(is_sealed) || text.ends_with(WITHOUT_SEAL)
 }
 
 fn contents(entries: &[BatchEntry]) -> Markup {

@@ -27,6 +27,17 @@ pub fn write(entries: &[BatchEntry], out: &mut dyn Write) -> io::Result<()> {
     io::copy(&mut spool, out).map(drop)
 }
 
+/// Whether this is a workbook just as cachelab wrote it. Saving it anew changes its date.
+pub fn is_untouched(file: File) -> bool {
+    let Ok(mut archive) = zip::ZipArchive::new(file) else { return false };
+    let mut has = |part: &str, text: &str| {
+        let xml = archive.by_name(part).ok().and_then(|part| io::read_to_string(part).ok());
+        xml.is_some_and(|xml| xml.contains(text))
+    };
+    has("docProps/core.xml", ">2000-01-01T00:00:00Z</dcterms:modified>")
+        && has("xl/workbook.xml", &format!("<sheets><sheet name=\"{CONTENTS}\""))
+}
+
 fn stream(entries: &[BatchEntry], file: File) -> Result<(), XlsxError> {
     let mut workbook = Workbook::new();
     // A fixed date, so that the same results give the same bytes.
