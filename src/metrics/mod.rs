@@ -6,7 +6,5 @@ mod histogram;
 mod recorder;
 mod recovery;
 
-#[cfg(test)]
-pub use catalogue::MetricId;
-pub use catalogue::{METRICS, MetricGroup, MetricName};
+pub use catalogue::{METRICS, MetricGroup, MetricId, MetricName};
 pub use recorder::{Recorder, RecorderConfig, Recording, TimelineConfig};

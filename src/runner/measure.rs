@@ -1,10 +1,7 @@
 //! Measures rows: runs each one's repeats, and takes their mean and its interval.
 
-use std::collections::HashMap;
-
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
 use super::execute::{Watchers, execute};
+use super::intervals::Averager;
 use super::parallel::try_map;
 use super::progress::Advance;
 use crate::engine::Measured;
@@ -33,8 +30,7 @@ pub struct Measurer<'a> {
     pub runs: u64,
     pub requests: u64,
     pub notes: Vec<String>,
-    /// Student's t for each number of repeats.
-    critical_values: HashMap<usize, f64>,
+    averager: Averager,
 }
 
 impl<'a> Measurer<'a> {
@@ -45,7 +41,7 @@ impl<'a> Measurer<'a> {
             runs: 0,
             requests: 0,
             notes: scenario.grid.notes.clone(),
-            critical_values: HashMap::new(),
+            averager: Averager::default(),
         }
     }
 
@@ -104,7 +100,10 @@ impl<'a> Measurer<'a> {
             repeats.into_iter().map(|measured| measured.recording).collect();
         let (mean, interval) = match <[Recording; 1]>::try_from(recordings) {
             Ok([only]) => (only, None),
-            Err(several) => self.average(&several),
+            Err(several) => {
+                let (mean, interval) = self.averager.average(run, &several);
+                (mean, Some(interval))
+            }
         };
         let window = run.design.recorder.timeline.as_ref().map_or(0, |timeline| timeline.every);
         Measurement {
@@ -116,44 +115,6 @@ impl<'a> Measurer<'a> {
             steps,
         }
     }
-
-    fn average(&mut self, repeats: &[Recording]) -> (Recording, Option<Recording>) {
-        let critical = *self.critical_values.entry(repeats.len()).or_insert_with(|| {
-            StudentsT::new(0.0, 1.0, repeats.len() as f64 - 1.0)
-                .expect("two repeats or more")
-                .inverse_cdf(0.975)
-        });
-        let estimate = |series: &dyn Fn(&Recording) -> &[f64]| -> (Vec<f64>, Vec<f64>) {
-            // Repeats of a length in reads end at different times; keep the windows that all have.
-            let length = repeats.iter().map(|repeat| series(repeat).len()).min().unwrap_or(0);
-            (0..length)
-                .map(|at| {
-                    mean_and_interval(repeats.iter().map(|repeat| series(repeat)[at]), critical)
-                })
-                .unzip()
-        };
-        let totals = estimate(&|repeat| &repeat.totals);
-        let columns = 0..repeats[0].timeline.len();
-        let timeline: (Vec<_>, Vec<_>) =
-            columns.map(|column| estimate(&|repeat| &repeat.timeline[column])).unzip();
-        (
-            Recording { totals: totals.0, timeline: timeline.0 },
-            Some(Recording { totals: totals.1, timeline: timeline.1 }),
-        )
-    }
-}
-
-/// If any value is undefined, so are both results.
-fn mean_and_interval(
-    values: impl ExactSizeIterator<Item = f64> + Clone,
-    critical: f64,
-) -> (f64, f64) {
-    let count = values.len() as f64;
-    // Summing from the first value keeps the interval of equal values at exactly 0.
-    let first = values.clone().next().unwrap_or(f64::NAN);
-    let mean = first + values.clone().map(|value| value - first).sum::<f64>() / count;
-    let variance = values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0);
-    (mean, critical * (variance / count).sqrt())
 }
 
 impl Scenario {

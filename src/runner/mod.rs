@@ -1,11 +1,13 @@
 //! Runs a scenario: its runs in parallel, then its tables and its expectations.
 
 mod execute;
+mod intervals;
 mod measure;
 mod parallel;
 mod progress;
 mod search;
 mod size;
+mod stale_spells;
 mod step_cells;
 mod tabulate;
 mod verdicts;

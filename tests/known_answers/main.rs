@@ -5,6 +5,7 @@
 
 mod distributions;
 mod formulas;
+mod intervals;
 mod policies;
 mod real_faults;
 mod textbook;

@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod config;
+mod key_groups;
 mod keys;
 mod zipf;
 
