@@ -1,10 +1,16 @@
 //! Arithmetic and conditions over named values.
 
+mod estimate;
 mod parse;
+mod parts;
 mod term;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod uncertain;
+
+pub use estimate::Estimate;
+pub use uncertain::Uncertain;
 
 use crate::table::Cell;
 use parse::Name;
@@ -31,6 +37,11 @@ impl Expr {
         self.root.evaluate(value_of)
     }
 
+    /// As [`Self::evaluate`], for names whose values are uncertain.
+    pub fn estimate(&self, value_of: &dyn Fn(usize) -> Estimate) -> Estimate {
+        self.root.estimate(value_of)
+    }
+
     /// The name that is the whole expression, if one is.
     pub fn lone_name(&self) -> Option<usize> {
         if let Term::Name(name) = self.root { Some(name) } else { None }
@@ -45,13 +56,15 @@ impl Expr {
         while let Some(term) = pending.pop() {
             match term {
                 Term::Constant(_) | Term::Name(_) => {}
-                Term::Function(_, inner) | Term::Not(inner) => pending.push(inner),
-                Term::Arithmetic(_, pair) | Term::And(pair) | Term::Or(pair) => {
+                Term::Monotonic(_, inner) | Term::Abs(inner) | Term::Not(inner) => {
+                    pending.push(inner)
+                }
+                Term::Arithmetic(_, pair) | Term::And(pair, _) | Term::Or(pair) => {
                     pending.extend(pair.iter_mut())
                 }
                 Term::Comparisons(first, links) => {
                     let mut sides: Vec<&mut Term> = vec![first];
-                    sides.extend(links.iter_mut().map(|(_, side)| side));
+                    sides.extend(links.iter_mut().map(|link| &mut link.right));
                     let name = sides.iter().find_map(|side| {
                         if let Term::Name(name) = side { Some(*name) } else { None }
                     });
@@ -73,7 +86,8 @@ impl Expr {
     pub fn can_be_condition(&self) -> bool {
         !matches!(
             self.root,
-            Term::Function(..)
+            Term::Monotonic(..)
+                | Term::Abs(_)
                 | Term::Arithmetic(..)
                 | Term::Constant(Cell::Number(_) | Cell::Text(_))
         )

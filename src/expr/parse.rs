@@ -1,9 +1,9 @@
 //! A recursive-descent parser. From loosest to tightest: `or`, `and`, `not`, comparisons, `+ -`,
 //! `* /`, a sign.
 
-use std::ops::{Add, Div, Mul, Neg, Range, Sub};
+use std::ops::{Neg, Range};
 
-use super::term::{Comparison, Term};
+use super::term::{Comparison, Link, Operator, Term};
 use super::tokens::{SyntaxError, Token, split};
 use crate::limits;
 use crate::table::Cell;
@@ -59,6 +59,11 @@ impl<'a> Parser<'a> {
         self.error(self.position, format!("expected {what}"), help)
     }
 
+    /// The text from the token at `start` to the last one that was accepted.
+    fn span_from(&self, start: usize) -> Range<usize> {
+        self.tokens[start].1.start..self.tokens[self.position - 1].1.end
+    }
+
     fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
         self.depth += 1;
         if self.depth > limits::EXPRESSION_DEPTH {
@@ -79,9 +84,14 @@ impl<'a> Parser<'a> {
     }
 
     fn and(&mut self) -> Parsed {
+        let start = self.position;
         let mut left = self.not()?;
+        let mut left_span = self.span_from(start);
         while self.accept("and") {
-            left = Term::And(Box::new([left, self.not()?]));
+            let right_start = self.position;
+            let sides = Box::new([left, self.not()?]);
+            left = Term::And(sides, Box::new([left_span, self.span_from(right_start)]));
+            left_span = self.span_from(start);
         }
         Ok(left)
     }
@@ -103,10 +113,12 @@ impl<'a> Parser<'a> {
             (">", Comparison::Order(f64::gt)),
             (">=", Comparison::Order(f64::ge)),
         ];
+        let mut start = self.position;
         let first = self.sum()?;
         let mut links = Vec::new();
         while let Some(comparison) = self.accept_one(comparisons) {
-            links.push((comparison, self.sum()?));
+            let left_start = std::mem::replace(&mut start, self.position);
+            links.push(Link { comparison, right: self.sum()?, span: self.span_from(left_start) });
         }
         Ok(if links.is_empty() { first } else { Term::Comparisons(first.into(), links) })
     }
@@ -116,16 +128,16 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Parsed {
-        self.arithmetic([("+", f64::add), ("-", f64::sub)], Self::product)
+        self.arithmetic([("+", Operator::Add), ("-", Operator::Subtract)], Self::product)
     }
 
     fn product(&mut self) -> Parsed {
-        self.arithmetic([("*", f64::mul), ("/", f64::div)], Self::signed)
+        self.arithmetic([("*", Operator::Multiply), ("/", Operator::Divide)], Self::signed)
     }
 
     fn arithmetic(
         &mut self,
-        operators: [(&str, Binary); 2],
+        operators: [(&str, Operator); 2],
         operand: fn(&mut Self) -> Parsed,
     ) -> Parsed {
         let mut left = operand(self)?;
@@ -137,7 +149,7 @@ impl<'a> Parser<'a> {
 
     fn signed(&mut self) -> Parsed {
         match self.accept_one::<Unary, 2>([("-", f64::neg), ("+", std::convert::identity)]) {
-            Some(sign) => Ok(Term::Function(sign, self.nested(Self::signed)?.into())),
+            Some(sign) => Ok(Term::Monotonic(sign, self.nested(Self::signed)?.into())),
             None => self.atom(),
         }
     }
@@ -180,20 +192,20 @@ impl<'a> Parser<'a> {
         if !self.accept(")") {
             return Err(self.expected("`)`"));
         }
-        let (unary, binary): (Option<Unary>, Option<Binary>) = match name.to_lowercase().as_str() {
-            "abs" => (Some(f64::abs), None),
-            "sqrt" => (Some(f64::sqrt), None),
-            "exp" => (Some(libm::exp), None),
-            "ln" => (Some(libm::log), None),
-            "min" => (None, Some(f64::min)),
-            "max" => (None, Some(f64::max)),
+        let (unary, binary): (Option<Wrap>, _) = match name.to_lowercase().as_str() {
+            "abs" => (Some(Term::Abs), None),
+            "sqrt" => (Some(|inner| Term::Monotonic(f64::sqrt, inner)), None),
+            "exp" => (Some(|inner| Term::Monotonic(libm::exp, inner)), None),
+            "ln" => (Some(|inner| Term::Monotonic(libm::log, inner)), None),
+            "min" => (None, Some(Operator::Min)),
+            "max" => (None, Some(Operator::Max)),
             _ => {
                 let help = "the functions are abs, min, max, sqrt, exp and ln";
                 return Err(self.error(start, format!("unknown function `{name}`"), Some(help)));
             }
         };
         match (unary, binary) {
-            (Some(function), _) if others.is_empty() => Ok(Term::Function(function, first.into())),
+            (Some(function), _) if others.is_empty() => Ok(function(first.into())),
             (_, Some(function)) if !others.is_empty() => Ok(others
                 .into_iter()
                 .fold(first, |left, right| Term::Arithmetic(function, Box::new([left, right])))),
@@ -204,4 +216,4 @@ impl<'a> Parser<'a> {
 }
 
 type Unary = fn(f64) -> f64;
-type Binary = fn(f64, f64) -> f64;
+type Wrap = fn(Box<Term>) -> Term;

@@ -39,6 +39,10 @@ impl BatchEntry {
         self.outcome().is_some_and(Outcome::passed)
     }
 
+    pub(super) fn has_close_call(&self) -> bool {
+        self.outcome().is_some_and(has_close_call)
+    }
+
     /// Such as `3 expectations held` or `could not run`.
     pub(super) fn status(&self) -> String {
         match self {
@@ -67,6 +71,7 @@ pub fn expectations(outcome: &Outcome) -> Option<String> {
     let (all, skipped) = (counted(checked, "expectation"), verdicts.len() - checked);
     let fared =
         if failed > 0 { format!("{failed} of {all} failed") } else { format!("{all} held") };
+    let fared = fared + &close_calls(outcome);
     match (checked, skipped) {
         (0, 0) => None,
         (0, _) => Some(format!("{} skipped", counted(skipped, "expectation"))),
@@ -75,12 +80,43 @@ pub fn expectations(outcome: &Outcome) -> Option<String> {
     }
 }
 
-/// The failures that were kept, and a line for the rest.
-pub fn failed_rows(verdict: &Verdict) -> impl Iterator<Item = String> {
-    let rest = verdict.failed_rows.saturating_sub(verdict.failures.len());
-    let unlisted = rest > 0 && !verdict.failures.is_empty();
-    let more = unlisted.then(|| format!("and {}", counted(rest, "more row")));
-    verdict.failures.iter().cloned().chain(more)
+/// Such as ` (1 failure and 2 passes are too close to call)`, or nothing.
+fn close_calls(outcome: &Outcome) -> String {
+    let close = || outcome.verdicts.iter().filter(|verdict| verdict.is_too_close_to_call());
+    let failures = close().filter(|verdict| verdict.failed_rows > 0).count();
+    let passes = close().count() - failures;
+    let parts = [
+        (failures > 0).then(|| counted(failures, "failure")),
+        (passes > 0).then(|| format!("{passes} {}", if passes == 1 { "pass" } else { "passes" })),
+    ];
+    let parts = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+    match failures + passes {
+        0 => String::new(),
+        1 => format!(" ({parts} is too close to call)"),
+        _ => format!(" ({parts} are too close to call)"),
+    }
+}
+
+pub fn has_close_call(outcome: &Outcome) -> bool {
+    outcome.verdicts.iter().any(Verdict::is_too_close_to_call)
+}
+
+/// The failures and close calls that were kept, a line for the rest of each, and the remedy.
+pub fn findings(verdict: &Verdict) -> Vec<String> {
+    let rest = |all: usize, listed: &[String], ending: &str| {
+        let rest = all.saturating_sub(listed.len());
+        (rest > 0 && !listed.is_empty())
+            .then(|| format!("and {}{ending}", counted(rest, "more row")))
+    };
+    let Verdict { failures, close_calls, .. } = verdict;
+    let mut lines = failures.clone();
+    lines.extend(rest(verdict.failed_rows, failures, ""));
+    lines.extend(close_calls.iter().filter(|line| !failures.contains(line)).cloned());
+    lines.extend(rest(verdict.close_rows, close_calls, " too close to call"));
+    if verdict.close_rows > 0 {
+        lines.push("To settle a close call, use more repeats or a longer run.".into());
+    }
+    lines
 }
 
 /// Such as `12 runs, 2,400,000 requests`.

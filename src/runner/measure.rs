@@ -19,6 +19,8 @@ pub struct Measurement {
     pub mean: Recording,
     /// Half the width of each mean's 95% interval, where there are repeats.
     pub interval: Option<Recording>,
+    /// What each repeat recorded, where there are several.
+    pub repeats: Vec<Recording>,
     pub window: Nanos,
     /// Of a walk-through: when each step was, and what came of it.
     pub steps: Vec<(Nanos, StepRecord)>,
@@ -98,11 +100,11 @@ impl<'a> Measurer<'a> {
         };
         let recordings: Vec<Recording> =
             repeats.into_iter().map(|measured| measured.recording).collect();
-        let (mean, interval) = match <[Recording; 1]>::try_from(recordings) {
-            Ok([only]) => (only, None),
+        let (mean, interval, repeats) = match <[Recording; 1]>::try_from(recordings) {
+            Ok([only]) => (only, None, Vec::new()),
             Err(several) => {
                 let (mean, interval) = self.averager.average(run, &several);
-                (mean, Some(interval))
+                (mean, Some(interval), several)
             }
         };
         let window = run.design.recorder.timeline.as_ref().map_or(0, |timeline| timeline.every);
@@ -111,6 +113,7 @@ impl<'a> Measurer<'a> {
             layer_names: run.design.layer_names(),
             mean,
             interval,
+            repeats,
             window,
             steps,
         }

@@ -1,5 +1,6 @@
 //! Runs a scenario: its runs in parallel, then its tables and its expectations.
 
+mod close_calls;
 mod execute;
 mod intervals;
 mod measure;
@@ -20,6 +21,7 @@ pub use size::Size;
 use crate::error::Result;
 use crate::scenario::{Point, Scenario};
 use crate::table::Outcome;
+use close_calls::Evidence;
 use measure::Measurer;
 use progress::{Advance, Progress};
 use tabulate::tabulate;
@@ -81,8 +83,10 @@ impl Scenario {
             self.plan.timeline.is_some().then(|| tabulate(self, &mut rows, true)).transpose()?;
         let found_nothing = rows.iter().any(Option::is_none);
         for check in &self.plan.checks {
-            let checked = timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&table);
-            let verdict = verdicts::judge(self, check, checked);
+            let tabulated = timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&table);
+            let evidence =
+                Evidence { scenario: self, tabulated, runs: &rows, is_timeline: check.on_timeline };
+            let verdict = verdicts::judge(check, evidence);
             // A `--set` or a fruitless search may rightly take an expectation's rows away.
             if verdict.checked_rows == 0 && self.grid.overrides.is_empty() && !found_nothing {
                 return Err(check.matches_no_row());

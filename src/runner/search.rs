@@ -3,7 +3,7 @@
 
 use super::measure::{Measurement, Measurer};
 use super::tabulate::tabulate;
-use super::verdicts::{describe_values, record_failure};
+use super::verdicts::{describe_values, row_line};
 use crate::error::Result;
 use crate::scenario::{Bound, Measure, Point, Search};
 use crate::table::{Cell, Verdict, round_to_digits};
@@ -133,12 +133,9 @@ pub fn run(
         if !near.holds && !far.holds {
             let at =
                 |trial: &Trial| format!("at {}, {}", Cell::from(trial.value), trial.description);
-            record_failure(
-                &mut verdict,
-                row,
-                || grid.label(row),
-                || format!("{}; {}", at(&near), at(&far)),
-            );
+            verdict.record_failure(|| {
+                row_line(row, &grid.label(row), &format!("{}; {}", at(&near), at(&far)))
+            });
         }
         best.push([near, far].into_iter().find(|trial| trial.holds).map(|trial| trial.measurement));
     }

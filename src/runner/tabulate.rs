@@ -17,14 +17,13 @@ pub struct Tabulated {
     pub spans: Vec<Range<usize>>,
 }
 
-/// A row without a measurement has empty cells. The timeline takes its numbers out of `rows`.
+/// A row without a measurement has empty cells. The timeline takes its means out of `rows`.
 pub fn tabulate(
     scenario: &Scenario,
     rows: &mut [Option<Measurement>],
     is_timeline: bool,
 ) -> Result<Tabulated> {
-    let plan =
-        scenario.plan.timeline.as_ref().filter(|_| is_timeline).unwrap_or(&scenario.plan.table);
+    let plan = scenario.plan.table_on(is_timeline);
     let mut end = 0;
     let span = |row: &Option<Measurement>| {
         let start = end;
@@ -135,6 +134,10 @@ fn metric_column(
             .as_mut()
             .and_then(|row| if is_interval { row.interval.as_mut() } else { Some(&mut row.mean) });
         match (recording.zip(id), in_timeline) {
+            // Expectations still need the intervals.
+            (Some((recording, _)), Some(place)) if is_interval => {
+                numbers.extend(recording.timeline.get(place).into_iter().flatten())
+            }
             (Some((recording, _)), Some(place)) => numbers
                 .extend(recording.timeline.get_mut(place).map(std::mem::take).unwrap_or_default()),
             (Some((recording, id)), None) => {
@@ -150,13 +153,16 @@ fn metric_column(
 
 /// Each row's cell of `source` in the baseline case, at the same sweep point and step or window.
 fn baseline_cells(scenario: &Scenario, source: &Column, spans: &[Range<usize>]) -> Vec<Cell> {
-    let cases = scenario.grid.cases_per_point();
     let of_row = |(row, span): (usize, &Range<usize>)| {
-        let mut baseline =
-            spans[row - row % cases + scenario.plan.baseline.unwrap_or_default()].clone();
+        let mut baseline = spans[baseline_run(scenario, row)].clone();
         span.clone().map(move |_| baseline.next().map_or(Cell::Empty, |at| source.cell(at)))
     };
     spans.iter().enumerate().flat_map(of_row).collect()
+}
+
+/// The row of the scenario that has the baseline case at the same sweep point as `run`.
+pub fn baseline_run(scenario: &Scenario, run: usize) -> usize {
+    run - run % scenario.grid.cases_per_point() + scenario.plan.baseline.unwrap_or_default()
 }
 
 fn compact(cells: Vec<Cell>) -> ColumnData {

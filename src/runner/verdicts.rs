@@ -1,16 +1,12 @@
 //! Checks expectations against a finished table.
 
+use super::close_calls::Evidence;
 use super::tabulate::Tabulated;
 use crate::scenario::{Check, Scenario, Test};
 use crate::table::{Cell, Column, Role, Verdict};
 
-const LISTED_FAILURES: usize = 5;
-
-pub fn judge(
-    scenario: &Scenario,
-    check: &Check,
-    Tabulated { table, spans }: &Tabulated,
-) -> Verdict {
+pub fn judge(check: &Check, evidence: Evidence) -> Verdict {
+    let Evidence { scenario, tabulated: Tabulated { table, spans }, .. } = evidence;
     let columns = &table.all;
     let mut verdict = Verdict {
         claim: check.claim.clone(),
@@ -37,13 +33,21 @@ pub fn judge(
                     std::slice::from_ref(column),
                 ),
             };
-            if !holds {
-                record_failure(
-                    &mut verdict,
-                    row,
-                    || label(scenario, run, columns, row),
-                    || describe_values(involved, columns, row),
-                );
+            let close_call = match &check.test {
+                Test::Holds(that) => evidence.close_call(that, run, row),
+                Test::StepHas { .. } => None,
+            };
+            let line = |values: &str| row_line(row, &label(scenario, run, columns, row), values);
+            if let Some(values) = close_call {
+                let fate = if holds { "holds" } else { "fails" };
+                let line = || line(&format!("{values}; {fate} on the mean, but too close to call"));
+                verdict.record_close_call(line);
+                if !holds {
+                    verdict.close_failures += 1;
+                    verdict.record_failure(line);
+                }
+            } else if !holds {
+                verdict.record_failure(|| line(&describe_values(involved, columns, row)));
             }
         }
     }
@@ -57,23 +61,10 @@ fn label(scenario: &Scenario, run: usize, columns: &[Column], row: usize) -> Str
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
-pub fn record_failure(
-    verdict: &mut Verdict,
-    row: usize,
-    label: impl Fn() -> String,
-    values: impl Fn() -> String,
-) {
-    verdict.failed_rows += 1;
-    if verdict.failures.len() < LISTED_FAILURES {
-        let label =
-            Some(label()).filter(|label| !label.is_empty()).map(|label| format!(" ({label})"));
-        verdict.failures.push(format!(
-            "row {}{}: {}",
-            row + 1,
-            label.unwrap_or_default(),
-            values()
-        ));
-    }
+/// Such as `row 3 (cache.ttl = 60): stale_ratio = 0.02`.
+pub fn row_line(row: usize, label: &str, values: &str) -> String {
+    let label = if label.is_empty() { String::new() } else { format!(" ({label})") };
+    format!("row {}{label}: {values}", row + 1)
 }
 
 /// Such as `hit_ratio = 0.5, recovery_s is empty`.

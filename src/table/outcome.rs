@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::sheet::Table;
 use super::steps::StepSummary;
-use crate::error::Position;
+use super::verdict::Verdict;
 
 /// The results of one scenario. With serde, it can be written as JSON or in any other format.
 /// A table is then a list of columns, each with its `name`, `unit`, `meaning` and `cells`.
@@ -76,26 +76,11 @@ impl Outcome {
         &self.verdicts
     }
 
-    /// Whether every expectation held, and every search found a value.
+    /// Whether every expectation held, and every search found a value. With `repeats` this follows
+    /// the means, even where one is [too close to call](Verdict::close_rows).
     pub fn passed(&self) -> bool {
         self.verdicts.iter().all(|verdict| verdict.failed_rows == 0)
     }
-}
-
-/// How one `[[expect]]`, one step's `expect`, or the `[search]` fared.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// What had to hold, and on which rows, such as `stale_ratio < 0.01 when cache.ttl <= 60`.
-    pub claim: String,
-    /// Where it stands in the scenario.
-    pub position: Position,
-    /// How many rows it was checked on. It was skipped if an override left it none.
-    pub checked_rows: usize,
-    /// On how many of those it did not hold.
-    pub failed_rows: usize,
-    /// The first few failures, each as `row 3 (cache.ttl = 60): stale_ratio = 0.02`.
-    pub failures: Vec<String>,
 }
 
 /// One `[[chart]]`. Every name is a column of the table that it draws.

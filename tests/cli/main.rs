@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod batch;
+mod close_calls;
 mod commands;
 mod escapes;
 mod folder;

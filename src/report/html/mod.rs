@@ -118,6 +118,7 @@ mod tests {
             checked_rows: 1,
             failed_rows: 1,
             failures: vec![bad()],
+            ..Verdict::default()
         };
         let ran = Outcome {
             title: Some(bad()),

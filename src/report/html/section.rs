@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::links::file_link;
 use super::table;
-use crate::report::entry::{BatchEntry, effort, expectations, failed_rows};
+use crate::report::entry::{BatchEntry, effort, expectations, findings, has_close_call};
 use crate::report::readable::paragraphs;
 use crate::report::{chart, csv};
 use crate::table::{Outcome, Table, Verdict};
@@ -27,7 +27,7 @@ pub fn section(entry: &BatchEntry, csv_written: bool) -> Markup {
 }
 
 pub fn status(entry: &BatchEntry) -> Markup {
-    html! { span.status.failed[!entry.passed()] { (entry.status()) } }
+    html! { span.status.close[entry.has_close_call()].failed[!entry.passed()] { (entry.status()) } }
 }
 
 /// `downloads` says where the whole tables are.
@@ -45,7 +45,7 @@ pub fn results(outcome: &Outcome, downloads: &Markup) -> Markup {
         (table::table(&outcome.table))
         p.aside { (table::extent(&outcome.table)) ". " (downloads) }
         @if let Some(summary) = expectations(outcome) {
-            details open[!outcome.passed()] {
+            details open[!outcome.passed() || has_close_call(outcome)] {
                 summary { (summary) }
                 ul.verdicts { @for each in &outcome.verdicts { (verdict(each)) } }
             }
@@ -93,17 +93,18 @@ fn verdict(verdict: &Verdict) -> Markup {
     let rows = counted(verdict.checked_rows, "row");
     html! {
         li {
-            span.status.failed[verdict.failed_rows > 0].skipped[verdict.checked_rows == 0] {
+            span.status.close[verdict.close_rows > 0].failed[verdict.failed_rows > 0].skipped[verdict.checked_rows == 0] {
                 @match (verdict.failed_rows, verdict.checked_rows) {
                     (0, 0) => "skipped",
                     (0, _) => { "held on " (rows) }
                     (failed, _) => { "failed on " (failed) " of " (rows) }
                 }
+                @if verdict.is_too_close_to_call() { ", but too close to call" }
             }
             " " code { (verdict.claim) }
-            @if verdict.failed_rows > 0 {
+            @if verdict.failed_rows + verdict.close_rows > 0 {
                 " at " (verdict.position)
-                ul { @for row in failed_rows(verdict) { li { (row) } } }
+                ul { @for finding in findings(verdict) { li { (finding) } } }
             }
         }
     }

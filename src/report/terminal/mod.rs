@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 pub use self::grid::table;
 use self::style::Ink;
 pub use self::style::Style;
-use super::entry::{BatchEntry, expectations, failed_rows, tally};
+use super::entry::{BatchEntry, expectations, findings, has_close_call, tally};
 use super::readable::paragraphs;
-use crate::table::Outcome;
+use crate::table::{Outcome, Verdict};
 use crate::wording::{counted, printable};
 
 /// A scenario's title, description, table and notes, and how its expectations fared.
@@ -28,32 +28,45 @@ pub fn outcome(outcome: &Outcome, style: Style) -> String {
     for note in &outcome.notes {
         text += &style.paragraph("", &format!("note: {note}"), Some(Ink::Yellow));
     }
+    let close_passes =
+        outcome.verdicts.iter().filter(|it| it.failed_rows == 0 && it.close_rows > 0);
+    text.extend(close_passes.map(|close| verdict(close, style)));
     if let Some(line) = expectations(outcome) {
-        text += &style.paragraph("", &line, Some(Ink::of_verdict(outcome.passed())));
+        let ink = Ink::of_verdict(outcome.passed(), has_close_call(outcome));
+        text += &style.paragraph("", &line, Some(ink));
     }
     text
 }
 
 /// Each failed expectation with its place, rows and values; empty if none failed.
 pub fn failures(outcome: &Outcome, style: Style) -> String {
-    let mut text = String::new();
-    for verdict in outcome.verdicts.iter().filter(|verdict| verdict.failed_rows > 0) {
-        // Unwrapped, so that the claim and its place can be searched for and clicked on.
-        text += &style.line(&printable(&format!("failed: {}", verdict.claim)), Some(Ink::Red));
-        text += &style.line(&printable(&format!(" --> {}", verdict.position)), None);
-        for failure in failed_rows(verdict) {
-            text += &style.line(&printable(&format!("  {failure}")), None);
-        }
-        text += "\n";
+    let failed = outcome.verdicts.iter().filter(|verdict| verdict.failed_rows > 0);
+    failed.map(|failed| verdict(failed, style) + "\n").collect()
+}
+
+fn verdict(verdict: &Verdict, style: Style) -> String {
+    let (fate, ink) = match (verdict.failed_rows, verdict.is_too_close_to_call()) {
+        (0, _) => ("held, but too close to call", Ink::Yellow),
+        (_, true) => ("failed, but too close to call", Ink::Red),
+        (_, false) => ("failed", Ink::Red),
+    };
+    // Unwrapped, so that the claim and its place can be searched for and clicked on.
+    let mut text = style.line(&printable(&format!("{fate}: {}", verdict.claim)), Some(ink));
+    text += &style.line(&printable(&format!(" --> {}", verdict.position)), None);
+    for finding in findings(verdict) {
+        text += &style.line(&printable(&format!("  {finding}")), None);
     }
     text
 }
 
-/// The end of a batch: what went wrong, which tables are old, and which files were written.
+/// The end of a batch: what went wrong or was close, which tables are old, and which files were written.
 pub fn summary(entries: &[BatchEntry], written: &[PathBuf], style: Style) -> String {
-    let ink = Ink::of_verdict(entries.iter().all(BatchEntry::passed));
+    let ink = Ink::of_verdict(
+        entries.iter().all(BatchEntry::passed),
+        entries.iter().any(BatchEntry::has_close_call),
+    );
     let mut text = style.paragraph("", &tally(entries), Some(ink));
-    for entry in entries.iter().filter(|entry| !entry.passed()) {
+    for entry in entries.iter().filter(|entry| !entry.passed() || entry.has_close_call()) {
         let old = entry.old_tables_warning().map(|old| format!("; {old}")).unwrap_or_default();
         text += &style.paragraph("  ", &format!("{}: {}{old}", entry.name(), entry.status()), None);
     }
@@ -81,7 +94,7 @@ fn file_list(written: &[PathBuf]) -> String {
 mod tests {
     use super::*;
     use crate::report::fixtures::{self, texts};
-    use crate::table::{Role, Table, Verdict};
+    use crate::table::{Role, Table};
 
     const PLAIN: Style = Style { width: 80, color: false };
 
@@ -93,6 +106,7 @@ mod tests {
             checked_rows: 4,
             failed_rows: 3,
             failures: vec![format!("row 1: {text}")],
+            ..Verdict::default()
         };
         let table = Table::new(vec![texts(text, Role::Case, &[text, text])]);
         Outcome { verdicts: vec![held, failed], ..fixtures::outcome("ttl", table) }

@@ -22,8 +22,12 @@ pub enum Ink {
 }
 
 impl Ink {
-    pub fn of_verdict(passed: bool) -> Self {
-        if passed { Self::Green } else { Self::Red }
+    pub fn of_verdict(passed: bool, is_close: bool) -> Self {
+        match (passed, is_close) {
+            (false, _) => Self::Red,
+            (true, true) => Self::Yellow,
+            (true, false) => Self::Green,
+        }
     }
 }
 

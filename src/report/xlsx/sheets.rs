@@ -6,7 +6,7 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Url, Worksheet, XlsxErr
 use unicode_width::UnicodeWidthStr;
 
 use super::names::prefix;
-use crate::report::entry::BatchEntry;
+use crate::report::entry::{BatchEntry, findings};
 use crate::report::readable::fixed;
 use crate::report::view::{decimals, is_axis, is_input};
 use crate::table::{Cell, Column, Table};
@@ -38,6 +38,10 @@ pub fn write_contents(
     for (entry, parts) in entries.iter().zip(parts) {
         let mut result = vec![entry.status()];
         result.extend(entry.old_tables_warning());
+        let verdicts = entry.outcome().into_iter().flat_map(|outcome| &outcome.verdicts);
+        for verdict in verdicts.filter(|verdict| verdict.close_rows > 0) {
+            result.push(format!("{}: {}", verdict.claim, findings(verdict).join(". ")));
+        }
         if let BatchEntry::Failed { error, .. } = entry {
             result.extend(error.position().map(|position| position.to_string()));
             result.push(error.message().into());

@@ -1,5 +1,8 @@
 //! The columns of one table, and where each gets its cells.
 
+use std::collections::BTreeSet;
+
+use crate::expr::Estimate;
 use crate::metrics::{METRICS, MetricGroup, MetricName};
 use crate::scenario::settings::Formula;
 use crate::scenario::target::Target;
@@ -43,9 +46,45 @@ impl Bound {
     pub fn evaluate(&self, columns: &[Column], row: usize) -> Cell {
         self.formula.expr.evaluate(&|name| columns[self.columns[name]].cell(row))
     }
+
+    /// `columns` comes from [`TablePlan::estimates`].
+    pub fn estimate(&self, columns: &[Estimate]) -> Estimate {
+        self.formula.expr.estimate(&|name| columns[self.columns[name]].clone())
+    }
 }
 
 impl TablePlan {
+    /// The columns that `bound` reads, directly or through derived ones, in their order.
+    pub fn inputs_of(&self, bound: &Bound, through_baseline: bool) -> Vec<usize> {
+        let (mut inputs, mut pending) = (BTreeSet::new(), bound.columns.clone());
+        while let Some(index) = pending.pop() {
+            match &self.columns[index].content {
+                _ if !inputs.insert(index) => {}
+                Content::Derived(bound) => pending.extend(&bound.columns),
+                Content::Baseline(source) if through_baseline => pending.push(*source),
+                _ => {}
+            }
+        }
+        inputs.into_iter().collect()
+    }
+
+    /// An estimate for each column, empty but for the `inputs`. `given` makes those that are not
+    /// derived, and may look at the earlier ones.
+    pub fn estimates(
+        &self,
+        inputs: &[usize],
+        given: impl Fn(usize, &[Estimate]) -> Estimate,
+    ) -> Vec<Estimate> {
+        let mut estimates = vec![Estimate::Exact(Cell::Empty); self.columns.len()];
+        for &index in inputs {
+            estimates[index] = match &self.columns[index].content {
+                Content::Derived(bound) => bound.estimate(&estimates),
+                _ => given(index, &estimates),
+            };
+        }
+        estimates
+    }
+
     /// The column at `index` or, if that only repeats another in the baseline case, the other.
     pub fn source_of(&self, index: usize) -> &Planned {
         match self.columns[index].content {

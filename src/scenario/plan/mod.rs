@@ -122,7 +122,11 @@ impl Plan {
     }
 
     pub fn table_of(&self, check: &Check) -> &TablePlan {
-        self.timeline.as_ref().filter(|_| check.on_timeline).unwrap_or(&self.table)
+        self.table_on(check.on_timeline)
+    }
+
+    pub fn table_on(&self, is_timeline: bool) -> &TablePlan {
+        self.timeline.as_ref().filter(|_| is_timeline).unwrap_or(&self.table)
     }
 
     /// Every expression over the tables.
