@@ -1,5 +1,7 @@
 //! Measures rows: runs each one's repeats, and takes their mean and its interval.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::execute::{Watchers, execute};
 use super::intervals::Averager;
 use super::parallel::try_map;
@@ -33,6 +35,8 @@ pub struct Measurer<'a> {
     pub requests: u64,
     pub notes: Vec<String>,
     averager: Averager,
+    /// Whether the last error came from a run itself, and not from its settings or its trace.
+    run_failed: AtomicBool,
 }
 
 impl<'a> Measurer<'a> {
@@ -44,14 +48,17 @@ impl<'a> Measurer<'a> {
             requests: 0,
             notes: scenario.grid.notes.clone(),
             averager: Averager::default(),
+            run_failed: AtomicBool::new(false),
         }
     }
 
     /// `share` is how much of the scenario's work these points are.
     pub fn measure(&mut self, points: &[Point], share: f64) -> Result<Vec<Measurement>> {
+        *self.run_failed.get_mut() = false;
         let (runs, owners) = self.scenario.runs_at(points)?;
         let progress = |done: f64| (self.progress)(done * share / runs.len() as f64);
         let blame = |index: usize, error: Error| {
+            self.run_failed.store(true, Ordering::Relaxed);
             error.within(&self.scenario.grid.label(points[owners[index]].row))
         };
         let (results, notes) = execute(&runs, &Watchers { progress: &progress, blame: &blame })?;
@@ -69,6 +76,23 @@ impl<'a> Measurer<'a> {
             )
         };
         Ok(points.iter().map(measure).collect())
+    }
+
+    /// As [`Self::measure`], but a run that passes a limit of the simulator fails only its own point.
+    pub fn measure_each(
+        &mut self,
+        points: &[Point],
+        share: f64,
+    ) -> Result<Vec<Result<Measurement>>> {
+        match self.measure(points, share) {
+            Ok(all) => Ok(all.into_iter().map(Ok).collect()),
+            Err(error) if error.is_cancelled() || !*self.run_failed.get_mut() => Err(error),
+            Err(error) if points.len() == 1 => Ok(vec![Err(error)]),
+            Err(_) => {
+                let alone = points.chunks(1).map(|point| self.measure_each(point, 0.0));
+                Ok(alone.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+            }
+        }
     }
 
     pub fn note(&mut self, note: String) {

@@ -71,7 +71,7 @@ fn parts<'a>(entry: &'a BatchEntry, names: &mut SheetNames) -> Vec<Part<'a>> {
 mod tests {
     use super::*;
     use crate::report::fixtures::{HEADLINE, failed, numbers, outcome, sweep, texts};
-    use crate::table::{Outcome, Role, Table, Unit};
+    use crate::table::{Outcome, Role, Table, Unit, Verdict};
 
     #[test]
     fn a_table_past_the_row_limit_continues_on_another_sheet() {
@@ -86,6 +86,16 @@ mod tests {
             ("spike timeline (2)", 1_048_575..2_000_000),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn the_contents_name_a_close_call_and_its_remedy() {
+        let mut verdict = Verdict { claim: "x < 1".into(), checked_rows: 1, ..Verdict::default() };
+        verdict.record_close_call(|| "row 1: x = 0.9 ± 0.2".into());
+        let close = Outcome { verdicts: vec![verdict], ..outcome("close", sweep()) };
+        let expected = "1 expectation held (1 pass is too close to call); x < 1: row 1: x = 0.9 ± 0.2. \
+            To settle a close call, use more repeats or a longer run.";
+        assert_eq!(sheets::result(&BatchEntry::Ran(close)), expected);
     }
 
     #[test]

@@ -36,16 +36,6 @@ pub fn write_contents(
 
     let mut row = 0;
     for (entry, parts) in entries.iter().zip(parts) {
-        let mut result = vec![entry.status()];
-        result.extend(entry.old_tables_warning());
-        let verdicts = entry.outcome().into_iter().flat_map(|outcome| &outcome.verdicts);
-        for verdict in verdicts.filter(|verdict| verdict.close_rows > 0) {
-            result.push(format!("{}: {}", verdict.claim, findings(verdict).join(". ")));
-        }
-        if let BatchEntry::Failed { error, .. } = entry {
-            result.extend(error.position().map(|position| position.to_string()));
-            result.push(error.message().into());
-        }
         for part in parts.iter().map(Some).chain(parts.is_empty().then_some(None)) {
             row += 1;
             if let Some(Part { sheet: name, table, rows }) = part {
@@ -59,10 +49,25 @@ pub fn write_contents(
             }
             write_text(sheet, row, 1, entry.name())?;
             write_text(sheet, row, 2, entry.title())?;
-            write_text(sheet, row, 4, &result.join("; "))?;
+            write_text(sheet, row, 4, &result(entry))?;
         }
     }
     Ok(())
+}
+
+/// How the scenario fared, with its close calls in full.
+pub(super) fn result(entry: &BatchEntry) -> String {
+    let mut result = vec![entry.status()];
+    result.extend(entry.old_tables_warning());
+    let verdicts = entry.outcome().into_iter().flat_map(|outcome| &outcome.verdicts);
+    for verdict in verdicts.filter(|verdict| verdict.close_rows > 0) {
+        result.push(format!("{}: {}", verdict.claim, findings(verdict).join(". ")));
+    }
+    if let BatchEntry::Failed { error, .. } = entry {
+        result.extend(error.position().map(|position| position.to_string()));
+        result.push(error.message().into());
+    }
+    result.join("; ")
 }
 
 pub fn write_part(sheet: &mut Worksheet, part: &Part) -> Result<(), XlsxError> {
