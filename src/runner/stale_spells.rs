@@ -47,7 +47,7 @@ impl StaleSpells {
                 // Races, delays and layers leave spells of a length that only the runs can tell.
                 stale_age
             };
-            let cached_share = read_rate * life / (1.0 + read_rate * life);
+            let cached_share = 1.0 - 1.0 / (1.0 + read_rate * life);
             // A write finds half of an entry's life left, on average.
             let switch_rate = group.write_rate + 2.0 / life;
             Group {
