@@ -1,7 +1,6 @@
 //! The command line. Nothing outside this module knows clap, or prints.
 
 mod args;
-mod authorship;
 mod batch;
 mod check;
 mod console;

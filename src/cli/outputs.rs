@@ -1,13 +1,14 @@
 //! The files that a batch writes, the old ones that it clears away, and those that it must leave alone.
 
 use std::collections::HashSet;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::authorship::{is_ours, refuse_users_file};
 use super::replace::{Staged, remove_file};
 use crate::error::{Error, Result};
 use crate::report::csv::{self, CsvDialect};
+use crate::report::{html, xlsx};
 use crate::runner::output_name;
 use crate::table::Outcome;
 
@@ -41,10 +42,7 @@ impl Outputs {
 
     /// Those of the scenario's tables that an earlier run left.
     pub fn old_tables(&self, scenario: &Path) -> Vec<String> {
-        table_names(scenario)
-            .into_iter()
-            .filter(|name| self.path(name).is_ok_and(|path| path.is_file()))
-            .collect()
+        table_names(scenario).into_iter().filter(|name| self.earlier(name).is_some()).collect()
     }
 
     /// Replaces neither table until both are written.
@@ -53,11 +51,9 @@ impl Outputs {
         let mut staged = Vec::new();
         for (table, name) in tables.zip(table_names(scenario)) {
             let path = self.path(&name)?;
-            let file = Staged::write(&path, |out| csv::write(table, self.dialect, out))?;
-            staged.push((file, path, table));
+            staged.push((Staged::write(&path, |out| csv::write(table, self.dialect, out))?, path));
         }
-        staged.iter().try_for_each(|(_, path, table)| refuse_users_file(path, Some(table)))?;
-        staged.into_iter().map(|(file, path, _)| file.commit().map(|()| path)).collect()
+        staged.into_iter().map(|(file, path)| file.commit().map(|()| path)).collect()
     }
 
     pub fn write(
@@ -66,14 +62,12 @@ impl Outputs {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<PathBuf> {
         let path = self.path(name)?;
-        let file = Staged::write(&path, write)?;
-        refuse_users_file(&path, None)?;
-        file.commit().map(|()| path)
+        Staged::write(&path, write)?.commit().map(|()| path)
     }
 
-    /// The path of `name`, if an earlier run wrote the file that is there.
+    /// The path of `name`, if a file is there already.
     pub fn earlier(&self, name: &str) -> Option<PathBuf> {
-        self.path(name).ok().filter(|path| is_ours(path, None))
+        self.path(name).ok().filter(|path| path.is_file())
     }
 
     /// Keeps a file of an earlier run from passing for this run's. Returns what to tell the user.
@@ -89,13 +83,23 @@ impl Outputs {
                 }
                 free.set_extension(format!("old{number}"));
             }
-            std::fs::rename(&path, &free).map(|()| format!("renamed {old}, to {}", free.display()))
-        } else {
+            fs::rename(&path, &free).map(|()| format!("renamed {old}, to {}", free.display()))
+        } else if is_untouched_report(&path) {
             remove_file(&path).map(|()| format!("removed {old}"))
+        } else {
+            Ok(format!("{} is not from this run. It may hold your work, so it stays", path.display()))
         };
         done.map(Some).map_err(|cause| {
             Error::new(format!("cannot clear away {old}: {cause}"))
                 .help("move it away, or choose another folder with --out")
         })
+    }
+}
+
+fn is_untouched_report(path: &Path) -> bool {
+    if path.extension().is_some_and(|extension| extension == "html") {
+        fs::read_to_string(path).is_ok_and(|page| html::is_untouched(&page))
+    } else {
+        File::open(path).is_ok_and(xlsx::is_untouched)
     }
 }

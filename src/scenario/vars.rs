@@ -90,11 +90,6 @@ impl<'a> Vars<'a> {
         if let Some(position) = formula.names().position(|name| self.get(name).is_none()) {
             return Err(unknown_var(formula, position, numeric.word, self.values.keys().copied()));
         }
-        if numeric.is_whole()
-            && let Some(dot) = self.dot_in(raw)
-        {
-            return Err(dot.refusal());
-        }
         let value_of = |name: usize| {
             self.get(&formula.expr.names()[name].text).map_or(Cell::Empty, Cell::from)
         };
@@ -105,6 +100,11 @@ impl<'a> Vars<'a> {
                 .help("look for a division by zero")
         };
         let number = formula.expr.evaluate(&value_of).number().ok_or_else(undefined)?;
+        if numeric.is_whole()
+            && let Some(dot) = self.dot_in(raw).filter(|dot| dot.puts_in_doubt(number))
+        {
+            return Err(dot.refusal());
+        }
         numeric.check(number, &formula.span).map(SettingValue::Number)
     }
 

@@ -61,35 +61,20 @@ fn a_timeline_that_is_no_longer_made_gets_a_free_name() {
 }
 
 #[test]
-fn a_file_of_the_users_is_neither_replaced_nor_removed() {
+fn a_report_of_the_users_is_not_removed() {
     let edited = after_a_run().read("out/index.html").replace("<main>", "<main>My remark");
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet().set_name("Contents").unwrap();
-    for (name, mine, format) in [
-        ("out/index.html", b"<p>My site</p>".to_vec(), "html"),
-        ("out/index.html", edited.into_bytes(), "html"),
-        ("out/results.xlsx", workbook.save_to_buffer().unwrap(), "xlsx"),
-        ("out/a.csv", b"page,hits\r\n/,7\r\n".to_vec(), "csv"),
+    for (name, mine) in [
+        ("out/index.html", b"<p>My site</p>".to_vec()),
+        ("out/index.html", edited.into_bytes()),
+        ("out/results.xlsx", workbook.save_to_buffer().unwrap()),
     ] {
         let folder = Folder::new();
-        folder.write(name, &mine).write("out/a.timeline.csv", "year,event\r\n");
-        folder.run(WORKLOAD, &["--format", format]).exits(2).says(&["did not write"]);
-        folder.run(WORKLOAD, &["--format", if format == "csv" { "html" } else { "csv" }]).exits(0);
-        folder.run("oops", &ALL).exits(2);
+        let ran = folder.write(name, &mine).run(WORKLOAD, &["--format", "csv"]);
+        ran.exits(0).says(&["is not from this run"]);
         assert!(fs::read(folder.path(name)).unwrap() == mine, "{name}");
-        assert_eq!(folder.read("out/a.timeline.csv"), "year,event\r\n");
     }
-}
-
-#[test]
-fn a_table_is_replaced_when_its_columns_or_its_dialect_change() {
-    let folder = after_a_run();
-    let picked = format!("{WORKLOAD}[table]\ncolumns = ['misses']");
-    folder.run(&picked, &["--decimal-comma"]).exits(0);
-    folder.run("step = [{ read = 'a' }]", &[]).exits(0);
-    folder.run(WORKLOAD, &[]).exits(0);
-    folder.write("out/a.csv", folder.read("out/a.csv").replace('\r', ""));
-    folder.run(&picked, &[]).exits(0);
 }
 
 #[cfg(unix)]

@@ -23,6 +23,7 @@ fn a_thousands_dot_is_refused_however_it_reaches_a_count() {
         refused(format!("{BY_VAR}{rest}"), &["`50.000` could be 50 or 50,000", "^^^^^^"]);
     }
     refused(format!("{BY_VAR}vars.n = 12.500"), &["a.toml:2:10", "12.5 or 12,500"]);
+    refused(format!("{BY_VAR}vars.n = 1.125"), &["1.125 or 1125"]);
     refused(format!("{WORKLOAD}value_size = 1.500"), &["1.5 or 1500"]);
     let set = Folder::new().run(format!("{BY_VAR}vars.n = 5"), &["--set", "n=50.000"]);
     set.exits(2).says(&["command line:1:3", "50 or 50,000"]);
@@ -36,7 +37,8 @@ fn three_decimals_are_a_fraction_where_no_count_comes_of_them() {
         )
     };
     assert_eq!(table_of(text("1.000", "0.125"), &[]), table_of(text("1", "'12.500%'"), &[]));
-    table_of(format!("{BY_VAR}vars.n = '8 * 1.1250'"), &[]);
+    table_of(format!("{BY_VAR}vars.n = '8 * 1.125'"), &[]);
+    table_of(format!("{BY_VAR}vars.n = '1234 * growth'\nvars.growth = 1.125"), &[]);
     table_of(format!("{BY_VAR}vars.n = 50.000"), &["--set", "n=50000"]);
 }
 

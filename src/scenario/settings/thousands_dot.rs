@@ -23,6 +23,12 @@ impl ThousandsDot {
         })
     }
 
+    /// Whether a count that was calculated from it may be wrong. A factor such as `1.125` is a
+    /// fraction for sure if it leads to a plausible count.
+    pub fn puts_in_doubt(&self, count: f64) -> bool {
+        self.digits.ends_with('0') || count < 1000.0 && count.fract() != 0.0
+    }
+
     pub fn refusal(&self) -> Error {
         let Self { digits, span } = self;
         let fraction = digits.trim_end_matches('0').trim_end_matches('.');
