@@ -68,8 +68,8 @@ GENERATED = [
 
 
 def generated(workload: str, rest: str, reads: int, top: str = "") -> Path:
-    text = f"{top}\n[workload]\n{workload}\nread_rate = 10_000\nreads = {reads}\n{rest}\n"
-    return harness.scenario("matrix", text)
+    text = f"{top}\n[workload]\n{workload}\nread_rate = 10_000\nreads = {reads}\n"
+    return harness.scenario("matrix", f"{text}start = 'cold'\n{rest}\n")
 
 
 def trace_of(name: str, lines: int) -> Path:
@@ -151,6 +151,33 @@ def length_table(_: int) -> None:
         row(f"{reads:,}", f"{timing.seconds:.2f}", f"{timing.peak_mib:.0f}")
 
 
+def warming_table(rounds: int) -> None:
+    heading("Starting warm", "design", "100,000 keys, s", "1,000,000 keys, s", "peak MiB")
+    layer = "[[layer]]\nname = 'edge'\ninstances = 10\nttl = '1m'"
+    full = "capacity = 'keys / 2'\neviction = "
+    designs = {
+        "no capacity": "",
+        "behind 10 instances with a TTL of a minute": layer,
+        **{
+            f"room for half the keys: {policy}": f"{full}'{policy}'"
+            for policy in ("lru", "sieve", "s3-fifo", "w-tinylfu")
+        },
+    }
+
+    def timing(design: str, keys: int) -> Timing:
+        text = (
+            f"vars.keys = {keys}\nstrategy.write = 'ignore'\n"
+            "[workload]\nkind = 'zipf'\nkeys = 'keys'\nskew = 0.9\nreads = 1\n"
+            "read_rate = 'keys / 20'\nwrite_ratio = 0.01\n"
+            f"[cache]\nttl = '30d'\n{design}\n"
+        )
+        return best(rounds, partial(harness.run, harness.scenario("matrix", text)))
+
+    for name, design in designs.items():
+        small, large = (timing(design, keys) for keys in (10**5, 10**6))
+        row(name, f"{small.seconds:.3f}", f"{large.seconds:.3f}", f"{large.peak_mib:.0f}")
+
+
 def batch_table(rounds: int) -> None:
     heading("The shipped scenarios", "work", "one core, s", "two cores, s")
     folder = harness.ROOT / "scenarios"
@@ -178,6 +205,7 @@ def main() -> None:
     tables = {
         "shipped": batch_table,
         "features": feature_table,
+        "warming": warming_table,
         "cores": cores_table,
         "length": length_table,
     }

@@ -115,7 +115,7 @@ def other_table(rounds: int) -> None:
 def feature_row(rounds: int, shape: Zipf) -> None:
     path = trace(shape, "bin")
     workload = (
-        f"[workload]\nkind = 'zipf'\nskew = {shape.skew}\nkeys = {shape.keys}\n"
+        f"[workload]\nkind = 'zipf'\nstart = 'cold'\nskew = {shape.skew}\nkeys = {shape.keys}\n"
         f"read_rate = 10_000\nreads = {round(REQUESTS / 1.05)}\n"
     )
     writes = harness.scenario("writes", workload + WITH_WRITES)

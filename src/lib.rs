@@ -72,6 +72,7 @@ mod runner;
 mod scenario;
 mod table;
 mod time;
+mod warm;
 mod wording;
 mod workload;
 

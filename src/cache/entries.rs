@@ -3,6 +3,7 @@
 use rand::RngExt;
 
 use super::config::{CacheConfig, Ttl};
+use super::presets::Preset;
 use super::slots::Slot;
 use super::value::{Item, Value};
 use crate::collections::{DueQueue, prefetch};
@@ -80,6 +81,29 @@ impl Entries {
         let timer = self.end_of(expires);
         self.by_slot[at] = Entry { value: item.value, expires, timer };
         self.set_timer(timer, slot);
+    }
+
+    pub fn as_preset(&self, slot: Slot, key: u64) -> Preset {
+        let &Entry { value, expires, .. } = self.get(slot);
+        let ttl = self.durations.get(slot as usize).map_or(NEVER, |durations| durations.ttl);
+        Preset { key, value, expires, ttl, is_reused: false }
+    }
+
+    /// Its timer is not set until [`Self::reset_timers`].
+    pub fn overwrite(&mut self, slot: Slot, &Preset { value, expires, ttl, .. }: &Preset) {
+        self.by_slot[slot as usize] = Entry { value, expires, timer: self.end_of(expires) };
+        if let Some(durations) = self.durations.get_mut(slot as usize) {
+            durations.ttl = ttl;
+        }
+    }
+
+    /// Sets all timers in order of time, which keeps their queue quick.
+    pub fn reset_timers(&mut self) {
+        self.timers = DueQueue::default();
+        let timers = self.by_slot.iter().map(|entry| entry.timer).zip(0..);
+        let mut timers: Vec<_> = timers.filter(|&(time, _)| time != NEVER).collect();
+        timers.sort_unstable();
+        timers.into_iter().for_each(|(time, slot)| self.timers.push(time, slot));
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ mod config;
 mod entries;
 mod index;
 mod policy;
+mod presets;
 pub mod scope;
 mod slots;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::marker::PhantomData;
 
 pub use config::{CacheConfig, Capacity, Ttl};
 pub use policy::{AnyPolicy, Eviction, Lru, NextReads, Policy, WithPolicy};
+pub use presets::Preset;
 pub use slots::Slot;
 pub use value::{Item, Moment, Value};
 

@@ -275,7 +275,13 @@ impl Slots {
 
     /// The keys that have values.
     pub fn keys(&self) -> impl Iterator<Item = u64> {
-        self.nodes.iter().filter(|node| node.queue.holds_values()).map(|node| node.key)
+        self.values().map(|(_, key)| key)
+    }
+
+    /// The slots that have values, and their keys.
+    pub fn values(&self) -> impl Iterator<Item = (Slot, u64)> {
+        let nodes = (0..).zip(&self.nodes);
+        nodes.filter(|(_, node)| node.queue.holds_values()).map(|(slot, node)| (slot, node.key))
     }
 }
 

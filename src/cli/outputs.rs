@@ -87,7 +87,10 @@ impl Outputs {
         } else if is_untouched_report(&path) {
             remove_file(&path).map(|()| format!("removed {old}"))
         } else {
-            Ok(format!("{} is not from this run. It may hold your work, so it stays", path.display()))
+            Ok(format!(
+                "{} is not from this run. It may hold your work, so it stays",
+                path.display()
+            ))
         };
         done.map(Some).map_err(|cause| {
             Error::new(format!("cannot clear away {old}: {cause}"))

@@ -74,7 +74,7 @@ impl Feature {
 
     #[rustfmt::skip]
     fn traits(self) -> Traits {
-        use MetricGroup::{Incidents, Latency, Layers, Overlap, Sizes, WriteBehind, Writes};
+        use MetricGroup::{Incidents, Latency, Layers, Overlap, Overload, Sizes, WriteBehind, Writes};
         use Reach::{Full, Instant, ReadsOnly};
         let (name, reach, needs_clock, suits_optimal, metrics): (_, _, _, _, &[_]) = match self {
             Self::Writes        => ("writes or steps",     Instant,   false, false, &[Writes]),
@@ -92,7 +92,7 @@ impl Feature {
             Self::ByteCapacity  => ("a capacity in bytes", ReadsOnly, false, false, &[]),
             Self::Sizes         => ("sizes",               ReadsOnly, false, true,  &[Sizes]),
             // These two change nothing until the store takes time.
-            Self::StoreLimits   => ("limits on the store", ReadsOnly, false, true,  &[Overlap]),
+            Self::StoreLimits   => ("limits on the store", ReadsOnly, false, true,  &[Overlap, Overload]),
             Self::Coalescing    => ("`coalesce`",          ReadsOnly, false, true,  &[Overlap]),
             // These two change nothing without a TTL, which needs the clock already.
             Self::Grace         => ("a grace period",      Full,      false, true,  &[]),

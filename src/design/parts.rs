@@ -79,6 +79,11 @@ pub struct StoreConfig {
 }
 
 impl StoreConfig {
+    /// The mean time of a read or of a write, whichever is slower, in nanoseconds.
+    pub fn slower_latency(&self) -> f64 {
+        self.read_latency.mean().max(self.write_latency.mean())
+    }
+
     pub fn has_latency(&self) -> bool {
         !(self.read_latency.is_zero() && self.write_latency.is_zero())
     }
@@ -104,6 +109,17 @@ pub enum IncidentKind {
 }
 
 impl Design {
+    /// The share of writes that leave the cache's old value where it is.
+    pub fn lost_write_share(&self) -> f64 {
+        match self.strategy.write {
+            WriteStrategy::Ignore => 1.0,
+            WriteStrategy::Invalidate if self.strategy.second_delete.is_some() => {
+                self.fault_rate * self.fault_rate
+            }
+            _ => self.fault_rate,
+        }
+    }
+
     pub fn layer_names(&self) -> Vec<String> {
         self.layers.iter().map(|layer| layer.name.clone()).collect()
     }

@@ -6,7 +6,7 @@ use crate::cache::scope::Scope;
 use crate::cache::{Absence, Activity, Cache, Item, Moment, NextReads, Policy, Slot, Value};
 use crate::design::{Design, IncidentKind};
 use crate::events::{Cause, Event};
-use crate::random::{Generator, Stream};
+use crate::random::{Generator, Seed, Stream};
 use crate::time::Nanos;
 
 pub struct Cluster<P, S> {
@@ -14,7 +14,12 @@ pub struct Cluster<P, S> {
     is_down: bool,
     fault_rate: f64,
     fault_rng: Generator,
+    /// Speaks for the keys that the cache's own history lacks, until a restart.
+    earlier_absence: Option<EarlierAbsence>,
 }
+
+/// Tells why a key was absent before the first request was played.
+pub type EarlierAbsence = Box<dyn Fn(u64) -> Absence + Send>;
 
 /// What a read finds.
 pub enum Look {
@@ -39,7 +44,21 @@ impl<P: Policy, S: Scope> Cluster<P, S> {
             is_down: false,
             fault_rate: design.fault_rate,
             fault_rng: design.fault_seed.generator(Stream::Faults),
+            earlier_absence: None,
         }
+    }
+
+    /// For warming alone: no call through this can fail, or is counted.
+    pub fn cache_mut(&mut self) -> &mut Cache<P, S> {
+        &mut self.cache
+    }
+
+    pub fn restart_draws(&mut self, fault_seed: Seed) {
+        self.fault_rng = fault_seed.generator(Stream::Faults);
+    }
+
+    pub fn explain_absences(&mut self, earlier: EarlierAbsence) {
+        self.earlier_absence = Some(earlier);
     }
 
     /// The first step in preparing for a look at `key`, some requests ahead.
@@ -85,7 +104,10 @@ impl<P: Policy, S: Scope> Cluster<P, S> {
     /// Why `key` has no entry, if the cache keeps its history.
     #[inline(always)]
     pub fn absence(&self, key: u64) -> Option<Absence> {
-        self.cache.absence(key)
+        match (self.cache.absence(key)?, &self.earlier_absence) {
+            (Absence::Cold, Some(earlier)) => Some(earlier(key)),
+            (absence, _) => Some(absence),
+        }
     }
 
     /// How long the load took that filled the entry just looked at.
@@ -135,6 +157,7 @@ impl<P: Policy, S: Scope> Cluster<P, S> {
         let restarts = conditions.starting().any(|kind| kind == IncidentKind::CacheRestart);
         if restarts {
             self.cache.clear(now);
+            self.earlier_absence = None;
         }
         restarts
     }

@@ -16,6 +16,8 @@ const LATEST: Nanos = 4 * LONGEST;
 
 pub struct Context<S> {
     now: Nanos,
+    /// The clock's reading at the run's time 0. Warming comes before it.
+    origin: Nanos,
     agenda: Agenda,
     recorder: Recorder,
     journal: Journal,
@@ -30,6 +32,11 @@ impl<S: Scope> Context<S> {
         self.now
     }
 
+    /// The time as the scenario counts it.
+    pub fn elapsed(&self) -> Nanos {
+        self.now.saturating_sub(self.origin)
+    }
+
     #[inline(always)]
     pub fn is_warming_up(&self) -> bool {
         self.recorder.is_warming_up()
@@ -38,7 +45,7 @@ impl<S: Scope> Context<S> {
     #[inline(always)]
     pub fn schedule(&mut self, delay: Nanos, task: Task) {
         let time = self.now.saturating_add(delay);
-        if time > LATEST {
+        if time > self.origin + LATEST {
             return self.fail(out_of_time());
         }
         self.agenda.push(time, task);
@@ -99,9 +106,9 @@ impl<S: Scope> Context<S> {
 
 /// For the event loop alone.
 impl<S> Context<S> {
-    pub fn new(recorder: Recorder, journal: Journal) -> Self {
+    pub fn new(origin: Nanos, recorder: Recorder, journal: Journal) -> Self {
         let agenda = Agenda::default();
-        Self { now: 0, agenda, recorder, journal, failure: None, scope: PhantomData }
+        Self { now: 0, origin, agenda, recorder, journal, failure: None, scope: PhantomData }
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use super::agenda::Task;
 use super::client::Client;
 use super::context::Context;
 use super::incidents::Incidents;
+use super::past::Warm;
 use super::script::{Action, Script, Step};
 use super::tickets::{Commit, Committed};
 use super::usage::Usage;
@@ -17,7 +18,7 @@ use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::events::{Event, Journal};
 use crate::limits::Headroom;
-use crate::metrics::Recorder;
+use crate::metrics::{Recorder, Recovery};
 use crate::time::{NEVER, Nanos, to_seconds};
 use crate::wording::word;
 use crate::workload::{Op, Request};
@@ -36,8 +37,10 @@ pub struct Engine<P, S> {
 
 /// An engine of any policy and scope.
 pub trait Play: Send {
-    /// Plays the requests, which are numbered from `first_number`, and then checks the limits.
-    fn play(&mut self, requests: &[Request], first_number: u32) -> Result<()>;
+    /// Plays the requests, and then checks the limits. Their times count from `since`, and their
+    /// numbers from `first_number`.
+    fn play(&mut self, requests: &[Request], since: Nanos, first_number: u32) -> Result<()>;
+    fn warm_at(&mut self, time: Nanos) -> &mut dyn Warm;
 
     fn end_warmup_at(&mut self, time: Nanos);
 
@@ -49,7 +52,7 @@ pub trait Play: Send {
 }
 
 impl<P: Policy, S: Scope> Play for Engine<P, S> {
-    fn play(&mut self, requests: &[Request], first_number: u32) -> Result<()> {
+    fn play(&mut self, requests: &[Request], since: Nanos, first_number: u32) -> Result<()> {
         const HINTS: usize = LOOKAHEAD.next_power_of_two();
         let mut hints = [0; HINTS];
         let is_large = self.keys_held() > PREFETCH_FROM;
@@ -65,7 +68,7 @@ impl<P: Policy, S: Scope> Play for Engine<P, S> {
                     layers.prefetch(coming[LOOKAHEAD / 4].key, number);
                 }
             }
-            self.advance_to(request.time);
+            self.advance_to(since + request.time);
             if !S::VALUES || request.op == Op::Read {
                 self.client.read(request, number, false, hints[index % HINTS], &mut self.world);
             } else {
@@ -75,6 +78,11 @@ impl<P: Policy, S: Scope> Play for Engine<P, S> {
         self.check_work_in_flight();
         self.check_memory();
         self.world.context.take_failure()
+    }
+
+    fn warm_at(&mut self, time: Nanos) -> &mut dyn Warm {
+        self.advance_to(time);
+        &mut self.world
     }
 
     fn end_warmup_at(&mut self, time: Nanos) {
@@ -107,6 +115,8 @@ impl<P: Policy, S: Scope> Play for Engine<P, S> {
         let activity = self.world.cluster.take_activity(end);
         self.emit(Event::CacheActivity(activity));
         if S::FULL {
+            let falls_behind = self.world.store.falls_behind(&self.world.context);
+            self.world.context.recorder_mut().end_arrivals(falls_behind);
             self.drain();
         }
         self.world.context.take_failure()?;
@@ -116,10 +126,19 @@ impl<P: Policy, S: Scope> Play for Engine<P, S> {
 }
 
 impl<P: Policy, S: Scope> Engine<P, S> {
-    pub fn new(design: &Design, next_reads: NextReads, script: Option<&Script>) -> Box<Self> {
-        let incidents = Incidents::new(&design.incidents);
-        let recorder = Recorder::new(design.recorder.clone(), design.warmup, incidents.span());
-        let context = Context::new(recorder, Journal::new(script.map_or(0, |it| it.steps.len())));
+    /// `origin` is the clock's reading at the run's time 0.
+    pub fn new(
+        design: &Design,
+        origin: Nanos,
+        next_reads: NextReads,
+        script: Option<&Script>,
+    ) -> Box<Self> {
+        let incidents = Incidents::new(&design.incidents, origin);
+        let recovery =
+            incidents.span().map(|span| Recovery::new(span, design.store.slower_latency()));
+        let recorder = Recorder::new(design.recorder.clone(), origin, design.warmup, recovery);
+        let journal = Journal::new(script.map_or(0, |it| it.steps.len()));
+        let context = Context::new(origin, recorder, journal);
         let world = World::new(design, context, next_reads, script);
         Box::new(Self {
             client: Client::new(design),
@@ -242,7 +261,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     fn change_conditions(&mut self) {
         let (conditions, context) = (self.incidents.change(), &mut self.world.context);
         if let Some(kind) = conditions.starting().next().filter(|_| context.is_warming_up()) {
-            let (kind, seconds) = (word(kind), to_seconds(context.now()));
+            let (kind, seconds) = (word(kind), to_seconds(context.elapsed()));
             let error = Error::new(format!("the {kind} at {seconds} s falls in the warm-up"));
             context.fail(error.help("move it later, or shorten the warm-up"));
         }
@@ -298,7 +317,7 @@ impl<P: Policy, S: Scope> Engine<P, S> {
     }
 
     fn check_work_in_flight(&mut self) {
-        if let Err(error) = self.usage().check_work_in_flight(self.world.context.now()) {
+        if let Err(error) = self.usage().check_work_in_flight(self.world.context.elapsed()) {
             self.world.context.fail(error);
         }
     }

@@ -20,11 +20,15 @@ pub struct Conditions<'a> {
 }
 
 impl Incidents {
-    pub fn new(incidents: &[Incident]) -> Self {
-        let mut changes: Vec<_> = incidents.iter().flat_map(|one| [one.start, one.end]).collect();
+    /// `origin` is the clock's reading at the run's time 0.
+    pub fn new(incidents: &[Incident], origin: Nanos) -> Self {
+        let on_clock =
+            |one: &Incident| Incident { start: origin + one.start, end: origin + one.end, ..*one };
+        let all: Vec<_> = incidents.iter().map(on_clock).collect();
+        let mut changes: Vec<_> = all.iter().flat_map(|one| [one.start, one.end]).collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
-        Self { all: incidents.to_vec(), next_change: changes.pop().unwrap_or(NEVER), changes }
+        Self { all, next_change: changes.pop().unwrap_or(NEVER), changes }
     }
 
     /// From the start of the first incident to the end of the last.

@@ -4,7 +4,7 @@ use rand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::cache::scope::Full;
-use crate::cache::{AnyPolicy, Cache, Item, Moment, Value};
+use crate::cache::{AnyPolicy, Cache, Item, Moment, Preset, Value};
 use crate::collections::KeyTable;
 use crate::design::{Design, LayerConfig};
 use crate::events::Answerer;
@@ -15,6 +15,18 @@ pub type Instance = Cache<AnyPolicy, Full>;
 
 /// With no more instances than this, a write asks them all rather than keep a directory.
 const FEW_INSTANCES: u64 = 4;
+
+/// An entry that a cache holds before the first request is played, and which cache that is.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub preset: Preset,
+    pub size: u32,
+    /// A layer's position, or else the number of layers, for the cache behind them.
+    pub tier: u8,
+    pub instance: u32,
+    /// For how many seconds it has gone unread.
+    pub idle: f32,
+}
 
 pub struct Layers(Vec<Layer>);
 
@@ -55,27 +67,30 @@ impl Layer {
         scale(draw, self.config.instances).0 as usize
     }
 
-    fn fill(&mut self, item: &Item, read_number: u32, now: Nanos) {
-        let index = self.route(read_number);
+    /// Lets `store` put `key` into an instance.
+    #[inline(always)]
+    fn fill(&mut self, index: usize, key: u64, store: impl FnOnce(&mut Instance)) {
         let before = self.instances[index].as_ref().map_or(0, |instance| instance.footprint());
         let owner = self.first_owner + index as u64;
         let instance = self.instances[index]
             .get_or_insert_with(|| Box::new(Cache::new(self.config.cache, self.seed, owner, None)));
-        instance.store(item, now);
+        store(instance);
         self.instances_used += usize::from(before == 0);
         self.footprint += instance.footprint() - before;
-
         let Some(holders) = &mut self.holders else { return };
-        holders.add(item.key, index);
+        holders.add(key, index);
         if holders.links.len() > 3 * self.footprint + self.instances.len() {
-            holders.first.clear();
-            holders.links.clear();
-            for (index, instance) in self.instances.iter().enumerate() {
-                instance
-                    .iter()
-                    .flat_map(|cache| cache.keys())
-                    .for_each(|key| holders.add(key, index));
-            }
+            self.list_holders();
+        }
+    }
+
+    #[cold]
+    fn list_holders(&mut self) {
+        let Some(holders) = &mut self.holders else { return };
+        holders.first.clear();
+        holders.links.clear();
+        for (index, instance) in self.instances.iter().enumerate() {
+            instance.iter().flat_map(|cache| cache.keys()).for_each(|key| holders.add(key, index));
         }
     }
 
@@ -155,7 +170,34 @@ impl Layers {
     #[inline(never)]
     pub fn fill(&mut self, answerer: Answerer, item: &Item, read_number: u32, now: Nanos) {
         let passed = if let Answerer::Layer(position) = answerer { position } else { self.0.len() };
-        self.0[..passed].iter_mut().for_each(|layer| layer.fill(item, read_number, now));
+        for layer in &mut self.0[..passed] {
+            layer.fill(layer.route(read_number), item.key, |instance| instance.store(item, now));
+        }
+    }
+
+    pub fn place(
+        &mut self,
+        Placement { preset, size, tier, instance, .. }: &Placement,
+        now: Nanos,
+    ) {
+        let store = |instance: &mut Instance| instance.preset(preset, *size, 0, now);
+        self.0[usize::from(*tier)].fill(*instance as usize, preset.key, store);
+    }
+
+    pub fn reset_timers(&mut self) {
+        let instances = self.0.iter_mut().flat_map(|layer| &mut layer.instances);
+        instances.flatten().for_each(|instance| instance.reset_timers());
+    }
+
+    pub fn revise(&mut self, position: usize, now: Nanos, revise: &mut dyn FnMut(&mut Preset)) {
+        let layer = &mut self.0[position];
+        layer.instances.iter_mut().flatten().for_each(|instance| instance.revise(now, revise));
+        // A copy that was stale may be current again, and then a write must find it.
+        layer.list_holders();
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     #[inline]

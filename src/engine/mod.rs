@@ -11,6 +11,8 @@ mod context;
 mod event_loop;
 mod incidents;
 mod layers;
+mod past;
+mod queue_trend;
 mod script;
 mod simulation;
 mod store;
@@ -21,6 +23,8 @@ mod usage;
 mod world;
 mod write_buffer;
 
+pub use layers::Placement;
+pub use past::Warm;
 pub use script::{Action, MISSING, Script, Step};
 pub use simulation::{Measured, Simulation, walk_through};
 pub use usage::Usage;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::agenda::Task;
 use super::context::Context;
 use super::incidents::Conditions;
+use super::queue_trend::QueueTrend;
 use super::script::{MISSING, Script};
 use super::tickets::{Attempt, Commit};
 use super::usage::overloaded;
@@ -37,10 +38,13 @@ pub struct Store {
     write_latencies: Draws,
     has_instant_reads: bool,
     has_instant_writes: bool,
+    /// Whether `workers` and `queue` apply before anything is counted.
+    is_limited_early: bool,
     is_down: bool,
     slowdown: f64,
     in_service: u64,
     waiting: VecDeque<Job>,
+    trend: QueueTrend,
     /// Only a walk-through has values.
     texts: Option<KeyMap<u32>>,
 }
@@ -54,10 +58,12 @@ impl Store {
             write_latencies: Draws::new(config.write_latency, seed.pcg_for(Stream::Latencies, 1)),
             has_instant_reads: config.read_latency.is_zero(),
             has_instant_writes: config.write_latency.is_zero(),
+            is_limited_early: false,
             is_down: false,
             slowdown: 1.0,
             in_service: 0,
             waiting: VecDeque::new(),
+            trend: QueueTrend::default(),
             texts: script.map(|script| script.data.iter().copied().collect()),
         }
     }
@@ -65,6 +71,12 @@ impl Store {
     #[inline(always)]
     pub fn backlog(&self) -> u64 {
         self.in_service + self.waiting.len() as u64
+    }
+
+    /// Whether its queue is still growing, with no limit to stop it.
+    pub fn falls_behind<S: Scope>(&self, context: &Context<S>) -> bool {
+        let waiting = self.waiting.len() as u64;
+        self.queue.is_none() && self.trend.is_growing(waiting, context.now(), context.elapsed())
     }
 
     #[inline(always)]
@@ -77,6 +89,15 @@ impl Store {
         if let Some(texts) = &mut self.texts {
             texts.insert(key, text);
         }
+    }
+
+    pub fn restart_draws(&mut self, seed: Seed) {
+        self.read_latencies.restart(seed.pcg_for(Stream::Latencies, 0));
+        self.write_latencies.restart(seed.pcg_for(Stream::Latencies, 1));
+    }
+
+    pub fn apply_limits(&mut self) {
+        self.is_limited_early = true;
     }
 
     pub fn undergo(&mut self, conditions: Conditions) {
@@ -109,7 +130,8 @@ impl Store {
     /// The limits rest during the warm-up, so that the counted part starts from a healthy store.
     #[inline(always)]
     fn has_free_worker<S: Scope>(&self, context: &Context<S>) -> bool {
-        self.workers.is_none_or(|workers| self.in_service < workers) || context.is_warming_up()
+        self.workers.is_none_or(|workers| self.in_service < workers)
+            || context.is_warming_up() && !self.is_limited_early
     }
 
     #[inline(always)]
@@ -122,9 +144,10 @@ impl Store {
         } else if self.queue.is_some_and(|queue| waiting as u64 >= queue) {
             return Admission::Refused;
         } else if waiting >= limits::BACKLOG {
-            context.fail(overloaded("operations", limits::BACKLOG, context.now()));
+            context.fail(overloaded("operations", limits::BACKLOG, context.elapsed()));
             return Admission::Refused;
         } else {
+            self.trend.join(waiting as u64, context.now());
             self.waiting.push_back(job);
             Admission::Waiting
         };

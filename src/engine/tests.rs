@@ -126,7 +126,7 @@ impl Dice {
 
 /// Every metric, in total and by window. They are text so that NaN equals NaN.
 fn results(design: &Design, requests: &[Request], batch: usize) -> Vec<String> {
-    let mut simulation = Simulation::new(design, None);
+    let mut simulation = Simulation::new(design, 0, None);
     requests.chunks(batch).for_each(|batch| simulation.feed(batch).unwrap());
     let recording = simulation.finish(requests.last().map(|last| last.time)).unwrap().recording;
     let metrics = recording.totals.iter().zip(&recording.timeline);

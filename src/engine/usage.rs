@@ -39,10 +39,15 @@ impl Usage {
         let layers = || design.layers.iter();
         let in_layers: u64 = layers().map(|it| it.instances * entries(it.cache.capacity)).sum();
         let history = if design.cache.keeps_history { keys } else { 0 };
+        Self::holding(design, entries(design.cache.capacity) + in_layers + history)
+    }
+
+    /// A run of `design` with this many keys in its caches, and no work in flight.
+    pub fn holding(design: &Design, keys: u64) -> Self {
         Self {
             has_values: design.features().reach() > Reach::ReadsOnly,
-            keys: (entries(design.cache.capacity) + in_layers + history).min(limits::ENTRIES),
-            instances: layers().map(|layer| layer.instances).sum(),
+            keys: keys.min(limits::ENTRIES),
+            instances: design.layers.iter().map(|layer| layer.instances).sum(),
             ..Self::default()
         }
     }

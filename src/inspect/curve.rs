@@ -44,6 +44,7 @@ impl Curve {
             role,
             unit,
             meaning: meaning.to_owned(),
+            reasons: Default::default(),
             values: ColumnData::Numbers(numbers),
         };
         let (detail, headline) =

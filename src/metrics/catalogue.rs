@@ -3,7 +3,10 @@
 use super::counts::Tally;
 use crate::limits;
 use crate::table::Unit;
-use crate::time::{SECOND, to_seconds};
+use crate::time::{LONGEST, SECOND, to_seconds};
+
+/// Stands for a value that depends only on how long the run lasts.
+pub const GROWS_WITHOUT_LIMIT: f64 = f64::NEG_INFINITY;
 
 pub struct Metric {
     pub name: &'static str,
@@ -12,6 +15,10 @@ pub struct Metric {
     pub meaning: &'static str,
     /// Whether this is one of the few that most readers look at first.
     pub is_headline: bool,
+    /// Whether it is true or false, and not a number.
+    pub is_flag: bool,
+    /// What people are shown where it is infinite.
+    if_infinite: Option<&'static str>,
     /// NaN or infinite where it is undefined.
     value: fn(&Tally) -> f64,
 }
@@ -24,6 +31,7 @@ pub enum MetricGroup {
     Sizes,
     Latency,
     Overlap,
+    Overload,
     WriteBehind,
     Incidents,
     Layers,
@@ -34,6 +42,23 @@ pub enum MetricGroup {
 impl Metric {
     const fn headline(self) -> Self {
         Self { is_headline: true, ..self }
+    }
+
+    const fn flag(self) -> Self {
+        Self { is_flag: true, ..self }
+    }
+
+    const fn if_infinite(self, word: &'static str) -> Self {
+        Self { if_infinite: Some(word), ..self }
+    }
+
+    /// What people are shown in the place of `value`, whose cell is empty.
+    pub fn why_empty(&self, value: f64) -> Option<&'static str> {
+        match value {
+            GROWS_WITHOUT_LIMIT => Some("grows without limit"),
+            f64::INFINITY => self.if_infinite,
+            _ => None,
+        }
     }
 }
 
@@ -54,6 +79,10 @@ pub enum MetricName {
 }
 
 impl MetricName {
+    pub fn listed(&self) -> Option<&'static Metric> {
+        if let Self::Listed(index) = self { METRICS.get(*index) } else { None }
+    }
+
     pub fn id(&self, layer_names: &[String]) -> Option<MetricId> {
         match self {
             Self::Listed(index) => Some(MetricId::Listed(*index)),
@@ -96,6 +125,8 @@ macro_rules! metric {
             group: MetricGroup::$group,
             meaning: $meaning,
             is_headline: false,
+            is_flag: false,
+            if_infinite: None,
             value: $value,
         }
     };
@@ -119,11 +150,11 @@ pub const METRICS: &[Metric] = &[
     metric!(Core, store_reads, "reads sent to the store, retries and refreshes included"),
     metric!(Core, store_writes, "writes sent to the store, refused ones included"),
     metric!(Core, store_reads_per_s, "store reads per second",
-        PerSecond, |tally| tally.counts.store_reads as f64 / tally.seconds).headline(),
+        PerSecond, store_read_rate).headline(),
     metric!(Core, store_writes_per_s, "store writes per second",
-        PerSecond, |tally| tally.counts.store_writes as f64 / tally.seconds).headline(),
+        PerSecond, store_write_rate).headline(),
     metric!(Core, store_ops_per_s, "store reads and writes per second",
-        PerSecond, |tally| (tally.counts.store_reads + tally.counts.store_writes) as f64 / tally.seconds),
+        PerSecond, |tally| store_read_rate(tally) + store_write_rate(tally)),
     metric!(Core, duration_s, "time from the end of the warm-up to the end of arrivals",
         Seconds, |tally| tally.seconds),
     metric!(Core, invalidations, "deletes that removed an entry"),
@@ -147,10 +178,10 @@ pub const METRICS: &[Metric] = &[
 
     metric!(Latency, read_latency_mean_s, "mean wait of served reads; a hit waits for nothing",
         Seconds, |tally| mean_seconds(tally.counts.read_latency.sum(), tally.counts.served)),
-    metric!(Latency, read_latency_p50_s, "median wait of served reads",
-        Seconds, |tally| read_latency(tally, 50)),
-    metric!(Latency, read_latency_p99_s, "99th percentile of the wait of served reads",
-        Seconds, |tally| read_latency(tally, 99)).headline(),
+    metric!(Latency, read_latency_p50_s, "median wait of reads, where unserved ones rank last",
+        Seconds, |tally| read_latency(tally, 50)).if_infinite("unserved"),
+    metric!(Latency, read_latency_p99_s, "99th percentile of that wait; empty if over 1% of reads are unserved",
+        Seconds, |tally| read_latency(tally, 99)).if_infinite("unserved").headline(),
     metric!(Latency, write_latency_mean_s, "mean wait of acknowledged writes",
         Seconds, write_latency),
 
@@ -160,15 +191,17 @@ pub const METRICS: &[Metric] = &[
     metric!(Overlap, failed_writes, "writes that the store refused, and that changed nothing"),
     metric!(Overlap, peak_store_backlog, "the most operations waiting or in service at once"),
 
+    metric!(Overload, overloaded, "whether the store's queue was still growing at the end, with nothing to bound the wait; the waits are then empty",
+        Plain, |tally| tally.falls_behind.map_or(f64::NAN, f64::from)).flag().headline(),
     metric!(WriteBehind, lost_writes, "acknowledged writes newer than the store's value when a restart wiped them").headline(),
 
-    metric!(Incidents, recovery_s, "time from the end of the last incident until reads are served as before; empty if never",
-        Seconds, |tally| tally.recovery_seconds).headline(),
+    metric!(Incidents, recovery_s, "time from the end of the last incident until reads are served as often and as quickly as before; empty if never",
+        Seconds, |tally| tally.recovery_seconds).if_infinite("never").headline(),
 
     metric!(Layers, cache_hits, "hits in the cache behind the layers",
         Count, |tally| (tally.counts.hits - tally.counts.layer_hits.iter().sum::<u64>()) as f64).headline(),
 
-    metric!(MissCauses, misses_cold, "misses of a key not stored since the start, or since a restart"),
+    metric!(MissCauses, misses_cold, "misses of a key not stored since a cold start or a restart"),
     metric!(MissCauses, misses_expired, "misses of a key whose entry had expired"),
     metric!(MissCauses, misses_evicted, "misses of a key that was evicted, or did not fit"),
     metric!(MissCauses, misses_invalidated, "misses of a key whose entry a write had deleted"),
@@ -177,6 +210,14 @@ pub const METRICS: &[Metric] = &[
 
 fn share(tally: &Tally, count: u64) -> f64 {
     count as f64 / tally.counts.reads as f64
+}
+
+fn store_read_rate(Tally { counts, seconds, .. }: &Tally) -> f64 {
+    (counts.store_reads - counts.late_store_reads) as f64 / seconds
+}
+
+fn store_write_rate(Tally { counts, seconds, .. }: &Tally) -> f64 {
+    (counts.store_writes - counts.late_store_writes) as f64 / seconds
 }
 
 fn sized(tally: &Tally, value: f64) -> f64 {
@@ -191,16 +232,29 @@ fn mean_seconds(nanos: f64, count: u64) -> f64 {
     nanos / count as f64 / SECOND as f64
 }
 
+/// How many of `population` values rank above the percentile.
+fn above_percentile(percent: u64, population: u64) -> u64 {
+    population - (population * percent).div_ceil(100)
+}
+
 /// Undefined for a trace with no clock.
 fn stale_age(Tally { counts, seconds, .. }: &Tally, percent: u64) -> f64 {
-    let age = counts.stale_age.percentile(percent, counts.stale_reads);
-    if seconds.is_nan() { f64::NAN } else { to_seconds(age) }
+    let age = counts.stale_age.below_top(above_percentile(percent, counts.stale_reads));
+    match age {
+        _ if seconds.is_nan() => f64::NAN,
+        // A warm start gives this age to a copy that nothing ever removes.
+        LONGEST.. => GROWS_WITHOUT_LIMIT,
+        _ => to_seconds(age),
+    }
 }
 
 fn read_latency(Tally { counts, .. }: &Tally, percent: u64) -> f64 {
-    match counts.served {
+    match counts.reads {
         0 => f64::NAN,
-        served => to_seconds(counts.read_latency.percentile(percent, served)),
+        reads => {
+            let served_slower = above_percentile(percent, reads).checked_sub(counts.unserved);
+            served_slower.map_or(f64::INFINITY, |it| to_seconds(counts.read_latency.below_top(it)))
+        }
     }
 }
 

@@ -45,13 +45,45 @@ counts! {
     sums: reads, writes, hits, misses, unserved, stale_reads, store_reads, store_writes,
         /// Reads that got a value. Kept apart from `unserved`, to check that none is lost.
         served,
+        /// Those sent after arrivals ended.
+        late_store_reads, late_store_writes,
         invalidations, lost_invalidations, evictions, expirations, touches, joined_reads, timeouts,
         store_refusals, failed_writes, lost_writes,
         misses_cold, misses_expired, misses_evicted, misses_invalidated, misses_fault;
     peaks: peak_entries, peak_bytes, peak_store_backlog
 }
 
+/// The counts that work adds to as it is sent to the store.
+#[derive(Clone, Copy)]
+pub struct StoreWork {
+    reads: u64,
+    writes: u64,
+    refusals: u64,
+    peak_backlog: u64,
+}
+
 impl Counts {
+    pub fn store_work(&self) -> StoreWork {
+        StoreWork {
+            reads: self.store_reads,
+            writes: self.store_writes,
+            refusals: self.store_refusals,
+            peak_backlog: self.peak_store_backlog,
+        }
+    }
+
+    pub fn note_late_work(&mut self, in_time: StoreWork) {
+        self.late_store_reads = self.store_reads - in_time.reads;
+        self.late_store_writes = self.store_writes - in_time.writes;
+    }
+
+    pub fn drop_late_work(&mut self, in_time: StoreWork) {
+        self.touches -= self.store_reads - in_time.reads;
+        (self.store_reads, self.store_writes) = (in_time.reads, in_time.writes);
+        (self.store_refusals, self.peak_store_backlog) = (in_time.refusals, in_time.peak_backlog);
+        (self.late_store_reads, self.late_store_writes) = (0, 0);
+    }
+
     /// It is inlined where the event is emitted, so that only one arm is left.
     #[inline(always)]
     pub fn add(&mut self, event: Event) {
@@ -134,5 +166,7 @@ pub struct Tally {
     pub counts: Counts,
     pub seconds: f64,
     pub recovery_seconds: f64,
+    /// Whether the store's queue was still growing at the end. A window does not tell.
+    pub falls_behind: Option<bool>,
     pub has_sizes: bool,
 }

@@ -70,12 +70,10 @@ impl Histogram {
         self.sum as f64
     }
 
-    /// The value that `percent` of `population` values do not exceed. Those of them that were not
-    /// recorded are zeros.
-    pub fn percentile(&self, percent: u64, population: u64) -> Nanos {
+    /// The largest value but for the top `above`. Any that was not recorded is a zero.
+    pub fn below_top(&self, mut above: u64) -> Nanos {
         let mut bins: Vec<Bin> = self.bins().collect();
         bins.sort_unstable_by_key(|bin| bin.largest);
-        let mut above = population - (population * percent).div_ceil(100);
         for bin in bins.iter().rev() {
             match above.checked_sub(bin.count) {
                 Some(rest) => above = rest,
@@ -94,10 +92,10 @@ mod tests {
     fn percentiles_are_close_and_count_the_zeros() {
         let mut histogram = Histogram::default();
         (1..=100_000).for_each(|value| histogram.record(value * 1000));
-        let median = histogram.percentile(50, 100_000) as f64;
+        let median = histogram.below_top(50_000) as f64;
         assert!((1.0..1.004).contains(&(median / 50e6)));
-        assert_eq!(histogram.percentile(100, 100_000), 100_000_000);
-        assert_eq!(histogram.percentile(50, 200_000), 0);
-        assert_eq!(histogram.percentile(50, 199_999), 1000);
+        assert_eq!(histogram.below_top(0), 100_000_000);
+        assert_eq!(histogram.below_top(100_000), 0);
+        assert_eq!(histogram.below_top(99_999), 1000);
     }
 }

@@ -3,8 +3,12 @@
 mod catalogue;
 mod counts;
 mod histogram;
+mod lapses;
 mod recorder;
+mod recording;
 mod recovery;
 
-pub use catalogue::{METRICS, MetricGroup, MetricId, MetricName};
-pub use recorder::{Recorder, RecorderConfig, Recording, TimelineConfig};
+pub use catalogue::{METRICS, Metric, MetricGroup, MetricId, MetricName};
+pub use recorder::{Recorder, RecorderConfig, TimelineConfig};
+pub use recording::Recording;
+pub use recovery::Recovery;

@@ -1,14 +1,14 @@
 //! Charges each count to the time when its request arrived.
 //!
 //! Time is cut into periods: at the end of the warm-up, at each window of the timeline, and at
-//! each second of a recovery. A period stays open while work that began in it is in flight. Then
+//! each second around the incidents. A period stays open while work that began in it is in flight. Then
 //! it is added to the totals and dropped, so memory does not grow with the length of the run.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use super::catalogue::MetricId;
-use super::counts::{Counts, Tally};
+use super::counts::{Counts, StoreWork, Tally};
+use super::recording::Recording;
 use super::recovery::Recovery;
 use crate::error::{Error, Result};
 use crate::events::{Cause, Event, Listener, Period};
@@ -34,15 +34,6 @@ pub struct TimelineConfig {
     pub metrics: Vec<Option<MetricId>>,
 }
 
-/// The metrics of one run. NaN or infinity stands for undefined.
-#[derive(Clone, Default)]
-pub struct Recording {
-    /// In the order of [`MetricId::all`].
-    pub totals: Vec<f64>,
-    /// A column for each of the timeline's metrics.
-    pub timeline: Vec<Vec<f64>>,
-}
-
 #[derive(Default)]
 struct OpenPeriod {
     start: Nanos,
@@ -50,10 +41,14 @@ struct OpenPeriod {
     /// Pieces of work in flight that will still add to it.
     holds: u64,
     counts: Counts,
+    /// As it stood when arrivals ended, if the period was open then.
+    store_work: Option<StoreWork>,
 }
 
 pub struct Recorder {
     config: RecorderConfig,
+    /// The clock's reading at the run's time 0. What comes before it is in no count or window.
+    origin: Nanos,
     period: Period,
     current: OpenPeriod,
     earlier: VecDeque<OpenPeriod>,
@@ -64,6 +59,7 @@ pub struct Recorder {
     window: Counts,
     timeline: Vec<Vec<f64>>,
     recovery: Option<Recovery>,
+    falls_behind: bool,
 }
 
 impl Listener for Recorder {
@@ -74,30 +70,33 @@ impl Listener for Recorder {
 }
 
 impl Recorder {
-    /// `incidents` spans all of them. A warm-up in reads lasts until [`Self::end_warmup_at`].
+    /// A warm-up in reads lasts until [`Self::end_warmup_at`].
     pub fn new(
         config: RecorderConfig,
+        origin: Nanos,
         warmup: Option<Length>,
-        incidents: Option<Range<Nanos>>,
+        recovery: Option<Recovery>,
     ) -> Self {
         let warmup_end = match warmup {
-            None | Some(Length::Reads(0)) => 0,
+            None | Some(Length::Reads(0)) => origin,
             Some(Length::Reads(_)) => NEVER,
-            Some(Length::Duration(duration)) => duration,
+            Some(Length::Duration(duration)) => origin + duration,
         };
         let columns = config.timeline.as_ref().map_or(0, |timeline| timeline.metrics.len());
         let mut recorder = Self {
             config,
+            origin,
             period: Period(0),
             current: OpenPeriod { is_counted: warmup_end == 0, ..OpenPeriod::default() },
             earlier: VecDeque::new(),
             next_boundary: NEVER,
             warmup_end,
             total: Counts::default(),
-            window_start: 0,
+            window_start: origin,
             window: Counts::default(),
             timeline: vec![Vec::new(); columns],
-            recovery: incidents.map(Recovery::new),
+            recovery,
+            falls_behind: false,
         };
         recorder.find_next_boundary(0);
         recorder
@@ -116,6 +115,14 @@ impl Recorder {
     pub fn end_warmup_at(&mut self, time: Nanos) {
         self.warmup_end = time;
         self.next_boundary = self.next_boundary.min(time);
+    }
+
+    /// What the store is sent from here on is in no rate and in no window.
+    pub fn end_arrivals(&mut self, store_falls_behind: bool) {
+        self.falls_behind = store_falls_behind;
+        for period in self.earlier.iter_mut().chain([&mut self.current]) {
+            period.store_work = Some(period.counts.store_work());
+        }
     }
 
     #[inline(always)]
@@ -150,7 +157,8 @@ impl Recorder {
 
     /// Refuses to let the timeline reach as far as `time`, if that is too far.
     pub fn check_room_until(&self, time: Nanos) -> Result<()> {
-        if self.config.timeline.as_ref().is_none_or(|it| time / it.every <= it.most_windows) {
+        let elapsed = time.saturating_sub(self.origin);
+        if self.config.timeline.as_ref().is_none_or(|it| elapsed / it.every <= it.most_windows) {
             return Ok(());
         }
         let most = grouped(limits::TIMELINE_ROWS as u64);
@@ -167,43 +175,50 @@ impl Recorder {
         self.period.0 = self.period.0.wrapping_add(1);
         self.find_next_boundary(next_arrival);
         while let Some(settled) = self.earlier.pop_front_if(|period| period.holds == 0) {
-            self.settle(&settled);
+            self.settle(settled);
         }
     }
 
     fn find_next_boundary(&mut self, next_arrival: Nanos) {
         let start = self.current.start;
+        let Some(elapsed) = start.checked_sub(self.origin) else {
+            return self.next_boundary = self.origin;
+        };
         let boundaries = [
             self.is_warming_up().then_some(self.warmup_end),
             self.config
                 .timeline
                 .as_ref()
-                .map(|timeline| (start / timeline.every + 1) * timeline.every),
+                .map(|timeline| self.origin + (elapsed / timeline.every + 1) * timeline.every),
             self.recovery.as_ref().map(|recovery| recovery.next_boundary(start, next_arrival)),
         ];
         self.next_boundary = boundaries.into_iter().flatten().min().unwrap_or(NEVER);
     }
 
-    fn settle(&mut self, period: &OpenPeriod) {
+    fn settle(&mut self, mut period: OpenPeriod) {
         debug_assert_eq!(period.holds, 0);
         debug_assert_eq!(period.counts.reads, period.counts.served + period.counts.unserved);
+        period.store_work.inspect(|&in_time| period.counts.note_late_work(in_time));
         if period.is_counted {
             self.total.merge(&period.counts);
             self.recovery
                 .iter_mut()
                 .for_each(|recovery| recovery.add(period.start, &period.counts));
         }
-        if let Some(timeline) = &self.config.timeline {
+        if let Some(timeline) =
+            self.config.timeline.as_ref().filter(|_| period.start >= self.origin)
+        {
             if period.start - self.window_start >= timeline.every {
                 self.close_window(period.start);
             }
+            period.store_work.inspect(|&in_time| period.counts.drop_late_work(in_time));
             self.window.merge(&period.counts);
         }
     }
 
     fn close_window(&mut self, end: Nanos) {
         let counts = std::mem::take(&mut self.window);
-        let tally = self.tally(counts, to_seconds(end - self.window_start), f64::NAN);
+        let tally = self.tally(counts, to_seconds(end - self.window_start));
         let metrics = self.config.timeline.iter().flat_map(|timeline| &timeline.metrics);
         for (column, metric) in self.timeline.iter_mut().zip(metrics) {
             column.push(metric.map_or(f64::NAN, |metric| metric.of(&tally)));
@@ -211,15 +226,16 @@ impl Recorder {
         self.window_start = end;
     }
 
-    fn tally(&self, counts: Counts, seconds: f64, recovery_seconds: f64) -> Tally {
-        Tally { counts, seconds, recovery_seconds, has_sizes: self.config.has_sizes }
+    fn tally(&self, counts: Counts, seconds: f64) -> Tally {
+        let has_sizes = self.config.has_sizes;
+        Tally { counts, seconds, recovery_seconds: f64::NAN, falls_behind: None, has_sizes }
     }
 
     /// `end` is the end of arrivals, if they had times. No work is in flight.
     pub fn finish(mut self, end: Option<Nanos>) -> Recording {
         self.earlier.push_back(std::mem::take(&mut self.current));
         while let Some(period) = self.earlier.pop_front() {
-            self.settle(&period);
+            self.settle(period);
         }
         if let Some(end) = end {
             self.close_window(end);
@@ -230,7 +246,8 @@ impl Recorder {
         };
         let recovery_seconds = self.recovery.take().map_or(f64::NAN, Recovery::seconds);
         let counts = std::mem::take(&mut self.total);
-        let tally = self.tally(counts, seconds, recovery_seconds);
+        let falls_behind = Some(self.falls_behind);
+        let tally = Tally { recovery_seconds, falls_behind, ..self.tally(counts, seconds) };
         let totals = MetricId::all().map(|metric| metric.of(&tally)).collect();
         Recording { totals, timeline: self.timeline }
     }

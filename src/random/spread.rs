@@ -35,6 +35,18 @@ impl Spread {
         }
     }
 
+    /// The share of draws that are above `limit`.
+    pub fn share_above(self, limit: f64) -> f64 {
+        match self {
+            Self::Fixed(value) => f64::from(value > limit),
+            Self::Exponential { mean } => libm::exp(-limit / mean),
+            Self::LogNormal { mu, sigma: 0.0 } => f64::from(mu > libm::log(limit)),
+            Self::LogNormal { mu, sigma } => {
+                libm::erfc((libm::log(limit) - mu) / (sigma * std::f64::consts::SQRT_2)) / 2.0
+            }
+        }
+    }
+
     /// The random half of a draw, which [`Self::scale`] completes.
     #[inline(always)]
     pub fn draw_unscaled(self, rng: &mut Pcg) -> f64 {
@@ -71,6 +83,10 @@ impl Draws {
 
     pub fn new(spread: Spread, rng: Pcg) -> Self {
         Self { spread, rng, block: [0.0; Self::BLOCK], used: Self::BLOCK }
+    }
+
+    pub fn restart(&mut self, rng: Pcg) {
+        *self = Self::new(self.spread, rng);
     }
 
     #[inline(always)]

@@ -20,6 +20,10 @@ pub enum Stream {
     Jitter,
     Policy,
     WriteKeys,
+    Placement,
+    Rehearsal,
+    Ageing,
+    Clock,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +44,11 @@ impl Seed {
     pub fn pcg_for(self, stream: Stream, owner: u64) -> Pcg {
         let words = [self.value, self.repeat, stream as u64, owner].map(u64::to_le_bytes);
         Pcg::new(xxh3_128(words.as_flattened()))
+    }
+
+    /// For the traffic that comes before the run's own.
+    pub fn earlier(self) -> Self {
+        Self { repeat: !self.repeat, ..self }
     }
 
     pub fn generator(self, stream: Stream) -> Generator {

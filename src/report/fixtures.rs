@@ -8,7 +8,14 @@ pub const HEADLINE: Role = Role::Metric { headline: true };
 pub const MINOR: Role = Role::Metric { headline: false };
 
 fn column(name: &str, role: Role, unit: Unit, values: ColumnData) -> Column {
-    Column { name: name.into(), role, unit, meaning: format!("what {name} means"), values }
+    Column {
+        name: name.into(),
+        role,
+        unit,
+        meaning: format!("what {name} means"),
+        values,
+        reasons: Default::default(),
+    }
 }
 
 pub fn numbers(name: &str, role: Role, unit: Unit, values: &[f64]) -> Column {

@@ -24,7 +24,7 @@ impl<'a> View<'a> {
             column,
             interval: interval(table, column).filter(shown),
             decimals: decimals(column, rows),
-            numeric: numbers(column, rows).next().is_some(),
+            numeric: numbers(column, rows).next().is_some() || !column.reasons.is_empty(),
         };
         table
             .columns()
@@ -36,6 +36,7 @@ impl<'a> View<'a> {
     pub fn value(&self, row: usize) -> String {
         match self.column.cell(row) {
             Cell::Number(number) if !is_input(self.column) => self.spell(number),
+            _ if let Some(reason) = self.column.why_empty(row) => reason.into(),
             cell => setting(&cell, self.column.unit),
         }
     }

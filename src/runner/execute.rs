@@ -1,7 +1,6 @@
 //! Plays runs in parallel. Those that share a workload are fed from one pass over it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::parallel::{join, threads, try_map};
@@ -11,7 +10,7 @@ use crate::engine::{self, Measured, Simulation, Usage};
 use crate::error::{Error, Result};
 use crate::scenario::{Requests, Run};
 use crate::workload::trace::is_unpacked_aside;
-use crate::workload::{Origin, Request, RequestSource, Workload, next_reads};
+use crate::workload::{Future, Origin, Request, RequestSource, Workload};
 
 /// Requests in a block. One run on one thread takes blocks that stay in the processor's cache.
 const SOLO_BLOCK: usize = 1 << 11;
@@ -102,11 +101,14 @@ impl<'a> SharedWorkload<'a> {
                 matches!(&run.requests, Requests::Workload(Workload { origin: Origin::Trace(own), .. }) if own.exact_times)
             });
         }
-        let needs_future = members().any(|run| run.design.cache.eviction == Eviction::Optimal);
-        let next_reads = needs_future
-            .then(|| next_reads(&workload, || (watchers.progress)(0.0)))
-            .transpose()?
-            .map(Arc::new);
+        let mut next_reads = None;
+        if members().any(|run| run.design.cache.eviction == Eviction::Optimal && !run.starts_warm) {
+            let mut future = Future::default();
+            workload.for_each_batch(|batch| {
+                future.add(batch).and_then(|()| (watchers.progress)(0.0))
+            })?;
+            next_reads = Some(future.next_reads());
+        }
         let is_packed =
             matches!(&workload.origin, Origin::Trace(trace) if is_unpacked_aside(&trace.path));
         let block = match (members().len(), has_spare_threads && !is_packed) {
@@ -117,8 +119,13 @@ impl<'a> SharedWorkload<'a> {
         Ok(Self { workload, runs, next_reads, block, watchers })
     }
 
-    fn start(&self, index: usize) -> Simulation {
-        Simulation::new(&self.runs[index].design, self.next_reads.clone())
+    fn start(&self, index: usize) -> Result<Simulation> {
+        let run = &self.runs[index];
+        let Some(warming) = run.warming() else {
+            return Ok(Simulation::new(&run.design, 0, self.next_reads.clone()));
+        };
+        let started = warming.start(&|| (self.watchers.progress)(0.0));
+        started.map_err(|error| (self.watchers.blame)(index, error))
     }
 
     fn play(&self, mut members: &[usize]) -> Result<(Vec<Measured>, Vec<String>)> {
@@ -129,13 +136,13 @@ impl<'a> SharedWorkload<'a> {
             let more = source.fill(&mut block, self.block)?;
             // If one block holds it all, runs start only when their turn comes, and take no room.
             let pass = if more { &members[..self.pass_size(members)] } else { members };
-            let mut started: Vec<_> =
-                pass.iter().map(|&index| (index, more.then(|| self.start(index)))).collect();
+            let start = |&index: &usize| Ok((index, more.then(|| self.start(index)).transpose()?));
+            let mut started: Vec<_> = try_map::<_, _, Error>(pass, start)?;
             let done =
                 if more { self.stream(&mut *source, &mut block, &mut started)? } else { 0.0 };
             let end = source.end_time();
             let finish = |(index, simulation): (usize, Option<Simulation>)| {
-                let mut simulation = simulation.unwrap_or_else(|| self.start(index));
+                let mut simulation = simulation.map_or_else(|| self.start(index), Ok)?;
                 let measured = simulation.feed(&block).and_then(|()| simulation.finish(end));
                 (self.watchers.progress)(1.0 - done)?;
                 measured.map_err(|error| (self.watchers.blame)(index, error))
@@ -222,8 +229,12 @@ fn fill_for_others(
 
 type Started = (usize, Option<Simulation>);
 
-fn expected_bytes(Run { design, expected_requests, .. }: &Run, workload: &Workload) -> u64 {
-    let requests = expected_requests.map(|requests| requests as u64);
+fn expected_bytes(run: &Run, workload: &Workload) -> u64 {
+    let design = &run.design;
+    if let Some(warming) = run.warming() {
+        return Usage::holding(design, warming.entries()).bytes();
+    }
+    let requests = run.expected_requests.map(|requests| requests as u64);
     let known_keys = workload.distinct_keys().into_iter().chain(requests).min();
     Usage::expected(design, known_keys).bytes()
 }

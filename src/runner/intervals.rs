@@ -23,10 +23,7 @@ impl Averager {
         let critical = *self.critical_values.entry(repeats.len()).or_insert_with(|| {
             StudentsT::new(0.0, 1.0, count - 1.0).expect("two repeats or more").inverse_cdf(0.975)
         });
-        let total = |name: &str| {
-            let at = METRICS.iter().position(|metric| metric.name == name).expect("a metric");
-            mean_and_error(repeats.iter().map(|repeat| repeat.totals[at])).0
-        };
+        let total = |name: &str| mean_and_error(repeats.iter().map(|repeat| repeat.total(name))).0;
         let spells = StaleSpells::of(run, &total);
         let duration = total("duration_s");
         let read_rate = total("reads") / duration;
@@ -75,6 +72,9 @@ impl Averager {
 
 /// The mean and its standard error. If any value is undefined, so are both.
 fn mean_and_error(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, f64) {
+    if let Some(infinite) = values.clone().find(|value| value.is_infinite()) {
+        return (infinite, f64::NAN);
+    }
     let count = values.len() as f64;
     // Summing from the first value keeps the interval of equal values at exactly 0.
     let first = values.clone().next().unwrap_or(f64::NAN);

@@ -6,6 +6,7 @@ use super::execute::{Watchers, execute};
 use super::intervals::Averager;
 use super::parallel::try_map;
 use super::progress::Advance;
+use super::stale_spells::StaleSpells;
 use crate::engine::Measured;
 use crate::error::{Error, Result};
 use crate::events::StepRecord;
@@ -102,6 +103,17 @@ impl<'a> Measurer<'a> {
         }
     }
 
+    /// One run has no interval, and its stale reads may rest on the luck of a few keys.
+    fn note_if_lumpy(&mut self, run: &Run, recording: &Recording) {
+        const NOTABLE: f64 = 0.02;
+        let total = |name: &str| recording.total(name);
+        let half_width =
+            |spells: StaleSpells| spells.half_width(total("stale_ratio"), total("duration_s"), 1.0);
+        if StaleSpells::of(run, &total).map(half_width).is_some_and(|width| width > NOTABLE) {
+            self.note("Chance may move `stale_ratio` by over 2 points here, since it depends on whether a few hot keys are stale. Set `repeats = 20` to average that out.".into());
+        }
+    }
+
     fn summarize(
         &mut self,
         run: &Run,
@@ -124,13 +136,24 @@ impl<'a> Measurer<'a> {
         };
         let recordings: Vec<Recording> =
             repeats.into_iter().map(|measured| measured.recording).collect();
-        let (mean, interval, repeats) = match <[Recording; 1]>::try_from(recordings) {
-            Ok([only]) => (only, None, Vec::new()),
+        let (mut mean, mut interval, repeats) = match <[Recording; 1]>::try_from(recordings) {
+            Ok([only]) => {
+                self.note_if_lumpy(run, &only);
+                (only, None, Vec::new())
+            }
             Err(several) => {
                 let (mean, interval) = self.averager.average(run, &several);
                 (mean, Some(interval), several)
             }
         };
+        mean.judge_overload(run.design.store.timeout.is_some());
+        for (mean, half_width) in
+            mean.totals.iter().zip(interval.iter_mut().flat_map(|it| &mut it.totals))
+        {
+            if !mean.is_finite() {
+                *half_width = f64::NAN;
+            }
+        }
         let window = run.design.recorder.timeline.as_ref().map_or(0, |timeline| timeline.every);
         Measurement {
             searched,

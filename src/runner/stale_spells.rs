@@ -5,9 +5,8 @@
 //! cache starts a stale spell, and one that does, or the end of the entry's life, ends it.
 
 use crate::cache::{CacheConfig, Eviction, Ttl};
-use crate::design::{Design, WriteStrategy};
 use crate::scenario::{Requests, Run};
-use crate::time::to_seconds;
+use crate::time::{LONGEST, to_seconds};
 use crate::workload::{Origin, Workload};
 
 pub struct StaleSpells {
@@ -35,14 +34,14 @@ impl StaleSpells {
         if config.write_rate == 0.0 || mean("hits") == 0.0 {
             return None;
         }
-        let lost_share = lost_share(&run.design);
-        let end = to_seconds(run.expected_end?);
+        let lost_share = run.design.lost_write_share();
+        let longest = to_seconds(if run.starts_warm { LONGEST } else { run.expected_end? });
         let turnover = mean("peak_entries") * mean("duration_s") / mean("evictions");
-        let stale_age = mean("stale_age_max_s");
-        let groups = config.key_groups().into_iter().map(|group| {
-            let read_rate = config.read_rate * group.read_share;
+        let stale_age = mean("stale_age_max_s").abs().min(longest);
+        let groups = config.bands()?.into_iter().map(|group| {
+            let read_rate = group.read_rate;
             let life = if lost_share > 0.0 {
-                entry_life(&run.design.cache, read_rate, turnover).min(end)
+                entry_life(&run.design.cache, read_rate, turnover).min(longest)
             } else {
                 // Races, delays and layers leave spells of a length that only the runs can tell.
                 stale_age
@@ -51,8 +50,8 @@ impl StaleSpells {
             // A write finds half of an entry's life left, on average.
             let switch_rate = group.write_rate + 2.0 / life;
             Group {
-                keys: group.keys,
-                read_share: group.read_share,
+                keys: group.keys as f64,
+                read_share: read_rate / config.read_rate,
                 exposure: cached_share * group.write_rate / switch_rate,
                 memory_seconds: 2.0 / switch_rate,
             }
@@ -80,14 +79,6 @@ impl StaleSpells {
                 (keys - unseen_keys) * read_share * read_share * stale * (1.0 - stale) / samples;
         }
         unseen_ratio + NORMAL_CRITICAL * variance.sqrt()
-    }
-}
-
-fn lost_share(Design { strategy, fault_rate, .. }: &Design) -> f64 {
-    match strategy.write {
-        WriteStrategy::Ignore => 1.0,
-        _ if strategy.second_delete.is_some() => fault_rate * fault_rate,
-        _ => *fault_rate,
     }
 }
 

@@ -1,12 +1,13 @@
 //! Fills a planned table from the measurements.
 
+use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::ops::Range;
 
 use super::measure::Measurement;
 use super::step_cells::step_cell;
 use crate::error::Result;
-use crate::metrics::{MetricName, Recording};
+use crate::metrics::{Metric, MetricName, Recording};
 use crate::scenario::{Content, Point, Scenario, TablePlan};
 use crate::table::{Cell, Column, ColumnData, Role, Table};
 use crate::time::to_seconds;
@@ -39,6 +40,7 @@ pub fn tabulate(
     let mut own_cells = own_cells(scenario, plan, rows, &spans)?;
     let mut columns: Vec<Column> = Vec::new();
     for (index, planned) in plan.columns.iter().enumerate() {
+        let mut reasons = BTreeMap::new();
         let values = match &planned.content {
             // A layer's hits have two spellings, and the first has taken the numbers.
             _ if let Some(twin) = plan.twin_before(index) => columns[twin].values.clone(),
@@ -56,7 +58,8 @@ pub fn tabulate(
                 let is_interval = matches!(planned.content, Content::Interval(_));
                 let in_timeline =
                     plan.metrics().position(|other| other == metric).filter(|_| is_timeline);
-                ColumnData::Numbers(metric_column(metric, is_interval, in_timeline, rows, &spans))
+                let numbers = metric_column(metric, is_interval, in_timeline, rows, &spans);
+                metric_cells(numbers, metric.listed(), &mut reasons)
             }
             Content::Baseline(source) => {
                 compact(baseline_cells(scenario, &columns[*source], &spans))
@@ -66,7 +69,8 @@ pub fn tabulate(
             }
         };
         let (name, meaning) = (planned.name.clone(), planned.meaning.clone());
-        columns.push(Column { name, role: planned.role, unit: planned.unit, meaning, values });
+        let (role, unit) = (planned.role, planned.unit);
+        columns.push(Column { name, role, unit, meaning, values, reasons });
     }
     Ok(Tabulated {
         table: Table { all: columns, shown: plan.shown.clone(), picked: plan.picked },
@@ -147,8 +151,25 @@ fn metric_column(
         }
         numbers.resize(span.end, f64::NAN);
     }
-    numbers.iter_mut().filter(|number| number.is_infinite()).for_each(|number| *number = f64::NAN);
     numbers
+}
+
+/// Empties the cells that have no value, and notes the `reasons` that there are for it.
+fn metric_cells(
+    mut numbers: Vec<f64>,
+    metric: Option<&Metric>,
+    reasons: &mut BTreeMap<usize, &'static str>,
+) -> ColumnData {
+    if metric.is_some_and(|metric| metric.is_flag) {
+        let flag =
+            |number: f64| if number.is_nan() { Cell::Empty } else { Cell::Bool(number > 0.0) };
+        return ColumnData::Mixed(numbers.into_iter().map(flag).collect());
+    }
+    for (row, number) in numbers.iter_mut().enumerate().filter(|it| it.1.is_infinite()) {
+        reasons.extend(metric.and_then(|it| it.why_empty(*number)).map(|reason| (row, reason)));
+        *number = f64::NAN;
+    }
+    ColumnData::Numbers(numbers)
 }
 
 /// Each row's cell of `source` in the baseline case, at the same sweep point and step or window.

@@ -70,7 +70,10 @@ pub fn row_line(row: usize, label: &str, values: &str) -> String {
 /// Such as `hit_ratio = 0.5, recovery_s is empty`.
 pub fn describe_values(involved: &[usize], columns: &[Column], row: usize) -> String {
     let describe = |&index: &usize| match columns[index].cell(row) {
-        Cell::Empty => format!("{} is empty", columns[index].name),
+        Cell::Empty => {
+            let reason = columns[index].why_empty(row).map(|reason| format!(" ({reason})"));
+            format!("{} is empty{}", columns[index].name, reason.unwrap_or_default())
+        }
         cell => format!("{} = {cell}", columns[index].name),
     };
     involved.iter().map(describe).collect::<Vec<_>>().join(", ")

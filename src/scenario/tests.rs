@@ -58,6 +58,7 @@ fn metrics_table() -> String {
             MetricGroup::Overlap => {
                 "with latency, workers, a timeout, `coalesce` or a store outage"
             }
+            MetricGroup::Overload => "with workers or a timeout",
             MetricGroup::WriteBehind => "with `write-behind`",
             MetricGroup::Incidents => "with incidents",
             MetricGroup::Layers => "with layers, after each `NAME_hits`",

@@ -1,5 +1,7 @@
 //! One column of a table, and what kind of thing it holds.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use super::cell::Cell;
@@ -16,6 +18,9 @@ pub struct Column {
     pub(crate) meaning: String,
     #[serde(rename = "cells")]
     pub(crate) values: ColumnData,
+    /// Why cells are empty, by row, where people should be told.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) reasons: BTreeMap<usize, &'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +76,12 @@ impl Column {
             ColumnData::Numbers(numbers) => Cell::from(numbers[row]),
             ColumnData::Mixed(cells) => cells[row].clone(),
         }
+    }
+
+    /// What people are shown in the place of an empty cell: `unserved`, `grows without limit` or
+    /// `never`.
+    pub fn why_empty(&self, row: usize) -> Option<&'static str> {
+        self.reasons.get(&row).copied()
     }
 
     /// The cells, from the first row to the last.

@@ -4,9 +4,11 @@ use super::generated::{Generated, GeneratedConfig, Popularity};
 use super::length::Length;
 use super::request::{Request, RequestSource};
 use super::shaped::Shaped;
+use super::sizes::Sizes;
 use super::trace::{Replay, TraceConfig};
 use crate::error::Result;
 use crate::random::{Seed, Spread};
+use crate::time::Nanos;
 
 /// Runs with equal workloads see the same requests.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,24 +40,29 @@ impl Workload {
             }
         };
         let has_clock = matches!(self.origin, Origin::Generated(_));
-        Ok(Box::new(Shaped::new(source, has_clock, self.length, value_size, self.seed)))
+        Ok(Box::new(Shaped::new(source, has_clock, self.length, Sizes::new(value_size, self.seed))))
     }
 
     /// Reads all of it, and returns its notes.
     pub fn for_each_batch(
         &self,
-        mut visit: impl FnMut(&[Request]) -> Result<()>,
+        visit: impl FnMut(&[Request]) -> Result<()>,
     ) -> Result<Vec<String>> {
         let mut source = self.open()?;
-        let mut batch = Vec::new();
-        loop {
-            batch.clear();
-            let more = source.fill(&mut batch, 4096)?;
-            visit(&batch)?;
-            if !more {
-                return Ok(source.notes());
-            }
-        }
+        read_through(&mut *source, visit).map(|()| source.notes())
+    }
+
+    /// Other requests of its `traffic`, for a stretch of `length` before it. Keys keep their sizes.
+    pub fn for_each_earlier_batch(
+        &self,
+        traffic: &GeneratedConfig,
+        length: Nanos,
+        visit: impl FnMut(&[Request]) -> Result<()>,
+    ) -> Result<()> {
+        let steady = GeneratedConfig { spikes: Vec::new(), ..*traffic };
+        let source = Box::new(Generated::new(&steady, self.seed.earlier()));
+        let (length, sizes) = (Length::Duration(length), Sizes::new(self.value_size, self.seed));
+        read_through(&mut Shaped::new(source, true, Some(length), sizes), visit)
     }
 
     /// How many keys it can ask for, if that is known and bounded.
@@ -69,4 +76,17 @@ impl Workload {
             _ => None,
         }
     }
+}
+
+fn read_through(
+    source: &mut dyn RequestSource,
+    mut visit: impl FnMut(&[Request]) -> Result<()>,
+) -> Result<()> {
+    let (mut batch, mut more) = (Vec::new(), true);
+    while more {
+        batch.clear();
+        more = source.fill(&mut batch, 4096)?;
+        visit(&batch)?;
+    }
+    Ok(())
 }

@@ -1,18 +1,22 @@
-//! Reads a workload ahead of time, for the `optimal` policy.
+//! Reads requests ahead of time, for the `optimal` policy.
 
-use super::config::Workload;
-use super::request::Op;
+use std::sync::Arc;
+
+use super::request::{Op, Request};
 use crate::collections::KeyTable;
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// For each read, the number of the next read of its key, or `u32::MAX` if there is none.
-/// It gives up as soon as `carry_on` fails.
-pub fn next_reads(workload: &Workload, carry_on: impl Fn() -> Result<()>) -> Result<Vec<u32>> {
-    let mut next_reads = Vec::new();
-    // For each key, how many reads there had been after its latest.
-    let mut last_reads = KeyTable::<u32>::default();
-    workload.for_each_batch(|batch| {
+#[derive(Default)]
+pub struct Future {
+    next_reads: Vec<u32>,
+    /// For each key, how many reads there had been after its latest.
+    last_reads: KeyTable<u32>,
+}
+
+impl Future {
+    pub fn add(&mut self, batch: &[Request]) -> Result<()> {
+        let Self { next_reads, last_reads } = self;
         if batch.iter().any(|request| request.op != Op::Read) {
             return Err(Error::new(
                 "`optimal` is a bound for reads alone, and this trace has writes",
@@ -37,7 +41,11 @@ pub fn next_reads(workload: &Workload, carry_on: impl Fn() -> Result<()>) -> Res
                 next_reads[last as usize] = number;
             }
         }
-        carry_on()
-    })?;
-    Ok(next_reads)
+        Ok(())
+    }
+
+    /// For each read, the number of the next read of its key, or `u32::MAX` if there is none.
+    pub fn next_reads(self) -> Arc<Vec<u32>> {
+        Arc::new(self.next_reads)
+    }
 }

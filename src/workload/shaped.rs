@@ -1,24 +1,20 @@
 //! Cuts any source to the run's length, and gives its values their sizes.
 
-use rand::{Rng, SeedableRng};
-
 use super::length::Length;
 use super::request::{Request, RequestSource};
+use super::sizes::Sizes;
 use crate::error::Result;
-use crate::random::{Pcg, Seed, Spread, Stream};
 use crate::time::Nanos;
 
 /// Requests are taken in pieces that stay in the processor's cache.
 const FIRST_PIECE: usize = 64;
 const LARGEST_PIECE: usize = 2048;
-const SIZES_AT_ONCE: usize = 64;
 
 pub struct Shaped {
     source: Box<dyn RequestSource>,
     length: Option<Length>,
     left: Option<Length>,
-    value_size: Option<Spread>,
-    size_salt: u64,
+    sizes: Sizes,
     piece: usize,
     latest_time: Nanos,
     /// Where the length, rather than the source, ended the stream.
@@ -31,51 +27,18 @@ impl Shaped {
         source: Box<dyn RequestSource>,
         has_clock: bool,
         length: Option<Length>,
-        value_size: Option<Spread>,
-        seed: Seed,
+        sizes: Sizes,
     ) -> Self {
         Self {
             source,
             length,
             left: length,
-            value_size,
-            size_salt: seed.pcg(Stream::Sizes).next_u64(),
+            sizes,
             piece: FIRST_PIECE,
             latest_time: 0,
             cut_at: None,
             has_clock,
         }
-    }
-
-    fn give_sizes(&self, requests: &mut [Request]) {
-        let Some(spread) = self.value_size else { return };
-        let mut sizes = [0.0; SIZES_AT_ONCE];
-        for requests in requests.chunks_mut(SIZES_AT_ONCE) {
-            if !matches!(spread, Spread::Fixed(_)) {
-                for (size, request) in sizes.iter_mut().zip(&*requests) {
-                    // Seeding from the key gives it the same size every time, with nothing stored.
-                    let mut rng = InlinedPcg::seed_from_u64(request.key ^ self.size_salt).0;
-                    *size = spread.draw_unscaled(&mut rng);
-                }
-            }
-            spread.scale(&mut sizes[..requests.len()]);
-            for (request, size) in requests.iter_mut().zip(&sizes).filter(|it| it.0.size == 0) {
-                request.size = ((size + 0.5) as u32).max(1);
-            }
-        }
-    }
-}
-
-/// `Pcg::from_seed` does not inline, and with that call a run with log-normal sizes takes
-/// 1.5x as long.
-struct InlinedPcg(Pcg);
-
-impl SeedableRng for InlinedPcg {
-    type Seed = [u8; 16];
-
-    #[inline(always)]
-    fn from_seed(seed: Self::Seed) -> Self {
-        Self(Pcg::new(u128::from_le_bytes(seed)))
     }
 }
 
@@ -102,7 +65,7 @@ impl RequestSource for Shaped {
                 batch.truncate(start + end);
                 more = false;
             }
-            self.give_sizes(&mut batch[start..]);
+            self.sizes.give(&mut batch[start..]);
         }
         Ok(more)
     }

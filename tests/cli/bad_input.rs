@@ -148,15 +148,32 @@ fn input_past_a_limit_is_refused() {
         ("[cache]\nttl = '1000y'".into(), "50 years"),
         ("read_rate = 1e-9".into(), "50 years"),
         ("write_rate = 1e12".into(), "a run may have"),
-        ("[store]\nworkers = 1\nread_latency = '10y'".into(), "after 200 years"),
+        ("start = 'cold'\n[store]\nworkers = 1\nread_latency = '10y'".into(), "after 200 years"),
     ] {
         refused_after_workload(&rest, &[cause]);
     }
 }
 
 #[test]
+fn a_warm_state_that_is_too_large_is_refused_at_once() {
+    let workload = "[workload]\nkind = 'zipf'\nkeys = 1e9\nreads = 100\n";
+    refused(workload, &["a.toml:3:8", "1,000,000,000 entries", "a capacity", "TTL", "\"cold\""]);
+    refused(format!("{workload}read_rate = 1e5\n[cache]\nttl = '30d'"), &["once warm"]);
+    for remedy in ["start = 'cold'", "[cache]\ncapacity = 100", "[cache]\nttl = 1"] {
+        Folder::new().run(format!("{workload}{remedy}"), &[]).exits(0);
+    }
+}
+
+#[test]
+fn only_a_workload_with_a_steady_state_can_start_warm() {
+    let workload = "[workload]\nkind = 'loop'\nkeys = 9\nreads = 100\nstart = 'warm'";
+    refused(workload, &["a.toml:5:9", "`zipf` and `uniform`", "`workload.warmup`"]);
+}
+
+#[test]
 fn an_endless_backlog_ends_the_scenario() {
-    let workload = "[workload]\nkind = 'uniform'\nkeys = 1e9\nreads = 1e9\nread_rate = 1e6\n";
+    let workload =
+        "[workload]\nkind = 'uniform'\nkeys = 1e9\nreads = 1e9\nread_rate = 1e6\nstart = 'cold'\n";
     refused(
         format!("{workload}[store]\nworkers = 1\nread_latency = 1"),
         &["backlog", "`store.queue`", "a.toml"],

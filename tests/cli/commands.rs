@@ -80,7 +80,7 @@ fn inspect_takes_trace_settings_and_prints_a_workload_that_runs() {
 #[test]
 fn format_picks_the_files_and_the_environment_picks_the_decimal_comma() {
     let folder = Folder::new();
-    folder.run(WORKLOAD, &["--format", "xlsx"]).exits(0);
+    folder.run(format!("{WORKLOAD}start = 'cold'"), &["--format", "xlsx"]).exits(0);
     assert_eq!(
         folder
             .path("out")

@@ -17,7 +17,13 @@ fn released(name: &str) -> String {
 fn assert_runs_whole(scenario: &str) {
     let folder = Folder::new();
     let path = released(&format!("{scenario}.toml"));
-    folder.cachelab(&["run", &path, "--format", "csv"]).exits(0);
+    let run = ["run", &path, "--format", "csv", "--set", "workload.start=cold"];
+    // It expects the waves of a cold start, and so needs the upgrade step in CHANGELOG.md.
+    let is_about_cold_start = scenario == "ttl-jitter";
+    if is_about_cold_start {
+        folder.cachelab(&run).exits(0);
+    }
+    folder.cachelab(&run[..4]).exits(is_about_cold_start.into());
 
     let tables = fs::read_to_string(released("tables.txt")).unwrap();
     let lines = tables.lines().filter(|line| line.starts_with(&format!("{scenario}.")));

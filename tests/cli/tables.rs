@@ -191,8 +191,7 @@ fn a_size_that_a_trace_leaves_out_is_guessed_rather_than_free() {
 
 #[test]
 fn huge_key_spaces_and_capacities_cost_nothing_until_used() {
-    let workload =
-        "[workload]\nkind = 'zipf'\nkeys = 1e12\nreads = 1000\n[cache]\ncapacity = 1e18\n";
+    let workload = "[workload]\nkind = 'zipf'\nkeys = 1e12\nreads = 1000\nstart = 'cold'\n[cache]\ncapacity = 1e18\n";
     let policies = "[sweep]\ncache.eviction = ['lru', 'arc', 's3-fifo', 'w-tinylfu', 'optimal']\n[table]\ncolumns = ['reads', 'evictions']";
     assert_eq!(table_of(format!("{workload}{policies}"), &[]).matches("1000,0").count(), 5);
 }

@@ -25,7 +25,8 @@ fn zipf_keys_have_their_exact_shares() {
 fn the_tail_of_a_zipf_workload_is_read_as_often_as_it_should_be() {
     for skew in [0.0, 1.0, 1.5] {
         let found = Estimates::of(&format!(
-            "workload = {{ kind = 'zipf', keys = 100_000, skew = {skew}, reads = 100_000 }}"
+            "workload = {{ kind = 'zipf', keys = 100_000, skew = {skew}, reads = 100_000, \
+             start = 'cold' }}"
         ));
         let is_seen = |share: f64| 1.0 - (1.0 - share).powi(100_000);
         found.assert_is("misses", zipf_shares(100_000, skew).into_iter().map(is_seen).sum());

@@ -73,7 +73,7 @@ fn ttl_formulas_add_up_over_keys() {
 fn an_expiry_costs_a_load_for_each_read_until_the_first_answer() {
     // The counted stretch holds exactly one expiry.
     let hot_key = "repeats = 800
-        workload = { kind = 'uniform', keys = 1, read_rate = 200, duration = 3.5, warmup = 1.5 }
+        workload = { kind = 'uniform', keys = 1, read_rate = 200, duration = 3.5, warmup = 1.5, start = 'cold' }
         cache.ttl = 2
         store.read_latency = 0.2\n";
     let during_a_load = 200.0 * 0.2;

@@ -25,7 +25,7 @@ fn hot_keys(repeats: u32, skew: f64, rest: &str) -> String {
     format!(
         "repeats = {repeats}\n{SEEDS}\ncache.ttl = 20\n{rest}
          [workload]\nkind = 'zipf'\nkeys = 1000\nskew = {skew}\nread_rate = 50
-         write_rate = 0.5\nwrite_keys = 'uniform'\nduration = 80\nwarmup = 40"
+         write_rate = 0.5\nwrite_keys = 'uniform'\nduration = 40"
     )
 }
 
@@ -55,8 +55,7 @@ fn so_are_those_that_lost_invalidations_leave() {
 
 #[test]
 fn so_are_those_of_a_window() {
-    let outcome = run(&hot_keys(5, 1.1, "strategy.write = 'ignore'\ntimeline.every = 20")
-        .replace("warmup = 40", "warmup = 20"));
+    let outcome = run(&hot_keys(5, 1.1, "strategy.write = 'ignore'\ntimeline.every = 20"));
     assert_covers(outcome.timeline().unwrap(), "stale_ratio", stale_ratio(1.1, 1.0));
 }
 

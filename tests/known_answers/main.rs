@@ -3,12 +3,14 @@
 
 #![allow(clippy::disallowed_methods, reason = "a formula's last digit does not matter here")]
 
+mod bad_service;
 mod distributions;
 mod formulas;
 mod intervals;
 mod policies;
 mod real_faults;
 mod textbook;
+mod warm_start;
 
 use cachelab::{Loader, Outcome, Table};
 

@@ -62,7 +62,7 @@ fn two_writes_in_one_flush_interval_make_one_store_write_of_the_later_value() {
 
 #[test]
 fn zipf_takes_a_single_key() {
-    let outcome = run("workload = { kind = 'zipf', keys = 1, reads = 1000 }
+    let outcome = run("workload = { kind = 'zipf', keys = 1, reads = 1000, start = 'cold' }
         sweep.workload.skew = [0, 1, 1.5]");
     assert_eq!(numbers(outcome.table(), "hits"), [999.0; 3]);
 }

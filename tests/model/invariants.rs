@@ -110,7 +110,25 @@ proptest! {
         let windows = |name| (0..timeline.row_count()).map(move |row| number(timeline, name, row));
         let counts = COUNTS.split_whitespace().chain(CAUSES.split_whitespace());
         for name in counts.filter(|name| timeline.column(name).is_some()) {
-            prop_assert_eq!(windows(name).sum::<f64>(), number(table, name, 0), "{}", name);
+            let (sum, total) = (windows(name).sum::<f64>(), number(table, name, 0));
+            // Work that is sent after arrivals end is in the totals alone.
+            match name {
+                "store_reads" | "store_writes" => {
+                    let rate = number(table, &format!("{name}_per_s"), 0);
+                    let in_time = (rate * number(table, "duration_s", 0)).round();
+                    prop_assert!(sum == in_time && sum <= total, "{}", name);
+                }
+                "touches" => {
+                    let late = number(table, "store_reads", 0) - windows("store_reads").sum::<f64>();
+                    prop_assert_eq!(sum + late, total);
+                }
+                "store_refusals" => {
+                    let late = |name| number(table, name, 0) - windows(name).sum::<f64>();
+                    let most = late("store_reads") + late("store_writes");
+                    prop_assert!((0.0..=most).contains(&(total - sum)));
+                }
+                _ => prop_assert_eq!(sum, total, "{}", name),
+            }
         }
         let peak = windows("peak_entries").fold(0.0, f64::max);
         prop_assert_eq!(peak, number(table, "peak_entries", 0));

@@ -70,7 +70,8 @@ impl WritePath {
         world: &mut World<P, S>,
     ) {
         let cause = world.context.cause(request, number);
-        let write = Write { request: *request, cause, text, must_fail };
+        let request = Request { time: world.context.now(), ..*request };
+        let write = Write { request, cause, text, must_fail };
         world.context.emit(cause, Event::WriteArrived);
         if S::FULL
             && self.strategy == WriteStrategy::Behind

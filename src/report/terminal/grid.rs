@@ -83,7 +83,8 @@ pub fn table(table: &Table, style: Style) -> String {
 
 fn rank(table: &Table, column: &Column, rows: usize) -> Rank {
     let cells = |column| Column::cells(column).take(rows);
-    let blank = cells(column).all(|cell| matches!(cell, Cell::Empty | Cell::Number(0.0)));
+    let blank = cells(column)
+        .all(|cell| matches!(cell, Cell::Empty | Cell::Number(0.0) | Cell::Bool(false)));
     let mut filled = cells(column).filter(|cell| *cell != Cell::Empty);
     let first = filled.next();
     let constant = rows > 1 && filled.all(|cell| Some(cell) == first);
@@ -106,6 +107,9 @@ fn rank(table: &Table, column: &Column, rows: usize) -> Rank {
             _ => Rank::Wanted,
         },
         Role::Derived => Rank::Wanted,
+        Role::Metric { headline } if (headline || wanted) && !column.reasons.is_empty() => {
+            Rank::Wanted
+        }
         _ if wanted && constant => Rank::Flat,
         _ if wanted => Rank::Wanted,
         Role::Metric { headline: true } if !blank && constant => Rank::Flat,

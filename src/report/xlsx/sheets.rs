@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Url, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Note, Url, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
 use super::names::prefix;
@@ -12,6 +12,8 @@ use crate::report::view::{decimals, is_axis, is_input};
 use crate::table::{Cell, Column, Table};
 
 pub const CONTENTS: &str = "Contents";
+/// Spreadsheets are slow to open very many notes.
+const ANNOTATED_ROWS: u32 = 1000;
 const LONGEST_TEXT: usize = 32_767;
 
 /// The rows of a table that go on one sheet.
@@ -87,7 +89,16 @@ pub fn write_part(sheet: &mut Worksheet, part: &Part) -> Result<(), XlsxError> {
     for (line, row) in (1..).zip(part.rows.clone()) {
         for (index, column) in columns() {
             match column.cell(row) {
-                Cell::Empty => {}
+                // Text in its place would be drawn as 0.
+                Cell::Empty => {
+                    if let Some(reason) = column.why_empty(row).filter(|_| line <= ANNOTATED_ROWS) {
+                        sheet.insert_note(
+                            line,
+                            index,
+                            &Note::new(reason).add_author_prefix(false),
+                        )?;
+                    }
+                }
                 Cell::Number(number) => _ = sheet.write_number(line, index, number)?,
                 Cell::Bool(truth) => _ = sheet.write_boolean(line, index, truth)?,
                 Cell::Text(text) => write_text(sheet, line, index, &text)?,

@@ -4,7 +4,7 @@ use super::design::{Traffic, check_cache_actions, design};
 use super::draws::log_normal;
 use super::run::{Requests, Run, Wanted};
 use super::trace_files::TraceFiles;
-use super::{generated, incidents, trace};
+use super::{generated, incidents, start, trace};
 use crate::cache::Eviction;
 use crate::error::Result;
 use crate::limits;
@@ -69,8 +69,10 @@ pub fn run(row: &RowSettings, files: &TraceFiles, wanted: &Wanted) -> Result<Run
     }
     incidents::check(row, &design, warmup_end, end)?;
 
-    let requests = Requests::Workload(Workload { origin, length, value_size, seed: design.seed });
-    Ok(Run { design, requests, repeats: top.repeats(), expected_requests, expected_end })
+    let workload = Workload { origin, length, value_size, seed: design.seed };
+    let starts_warm = start::is_warm(top, kind, &design, &workload)?;
+    let (requests, repeats) = (Requests::Workload(workload), top.repeats());
+    Ok(Run { design, requests, starts_warm, repeats, expected_requests, expected_end })
 }
 
 fn value_size(top: Scoped) -> Result<Option<Spread>> {

@@ -6,6 +6,7 @@ mod generated;
 mod incidents;
 mod measurement;
 mod run;
+mod start;
 mod steps;
 pub mod trace;
 mod trace_files;

@@ -4,6 +4,7 @@ use crate::design::Design;
 use crate::engine::Script;
 use crate::metrics::MetricName;
 use crate::time::Nanos;
+use crate::warm::Warming;
 use crate::workload::Workload;
 
 /// What the tables want of every run, beyond its totals.
@@ -19,6 +20,7 @@ pub struct Wanted {
 pub struct Run {
     pub design: Design,
     pub requests: Requests,
+    pub starts_warm: bool,
     pub repeats: u64,
     /// About how many requests it makes, unless only the trace can tell.
     pub expected_requests: Option<f64>,
@@ -34,6 +36,15 @@ pub enum Requests {
 }
 
 impl Run {
+    pub fn warming(&self) -> Option<Warming<'_>> {
+        match &self.requests {
+            Requests::Workload(workload) if self.starts_warm => {
+                Warming::new(&self.design, workload)
+            }
+            _ => None,
+        }
+    }
+
     /// The same run on other random streams.
     pub fn repeated(&self, repeat: u64) -> Self {
         let mut run = self.clone();

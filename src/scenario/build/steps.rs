@@ -143,6 +143,7 @@ impl Steps {
         let data = keys.zip(steps.len() as u32..).collect();
         Ok(Run {
             design,
+            starts_warm: false,
             repeats: 1,
             expected_requests: Some(steps.len() as f64),
             expected_end: None,

@@ -60,8 +60,9 @@ impl Vocabulary<'_> {
             );
         } else {
             let is_default = |group| {
-                survey.groups.contains(&group)
-                    && (rows, group) != (Rows::Windows, MetricGroup::Incidents)
+                let is_of_whole_run =
+                    matches!(group, MetricGroup::Incidents | MetricGroup::Overload);
+                survey.groups.contains(&group) && !(rows == Rows::Windows && is_of_whole_run)
             };
             let listed = METRICS
                 .iter()
@@ -76,8 +77,9 @@ impl Vocabulary<'_> {
             names.extend((rows == Rows::Windows).then(|| "time_s".to_owned()));
             names.extend(metrics.iter().cloned());
             // After all the metrics, so that the core keeps its columns.
+            let intervals = metrics.iter().map(|name| format!("{name}_ci95"));
             names.extend(
-                metrics.iter().filter(|_| survey.has_repeats).map(|name| format!("{name}_ci95")),
+                intervals.filter(|name| survey.has_repeats && self.interval_of(name).is_some()),
             );
         }
         names
@@ -106,7 +108,9 @@ impl Vocabulary<'_> {
     /// The metric whose interval `name` is, if it is one.
     pub fn interval_of<'n>(&self, name: &'n str) -> Option<(&'n str, MetricName)> {
         let of = name.strip_suffix("_ci95")?;
-        if let Content::Metric(metric) = self.metric(of)?.content {
+        if let Content::Metric(metric) = self.metric(of)?.content
+            && !metric.listed().is_some_and(|metric| metric.is_flag)
+        {
             Some((of, metric))
         } else {
             None

@@ -23,6 +23,13 @@ pub enum WorkloadKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+pub enum Start {
+    Warm,
+    Cold,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum WriteKeys {
     Same,
     Uniform,

@@ -14,7 +14,7 @@ mod setting;
 mod thousands_dot;
 mod value;
 
-pub use choices::{On, Rng, TtlFrom, WorkloadKind, WriteKeys};
+pub use choices::{On, Rng, Start, TtlFrom, WorkloadKind, WriteKeys};
 pub use formula::Formula;
 pub use from_node::read;
 pub use kind::Kind;

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::choices::{Rng, TimeUnit, TtlFrom, WorkloadKind, WriteKeys};
+use super::choices::{Rng, Start, TimeUnit, TtlFrom, WorkloadKind, WriteKeys};
 use super::kind::Kind::{Column, Map, Number};
 use super::number::{Measure, Numeric};
 use super::probe::kind_of;
@@ -104,6 +104,8 @@ settings! {
         => "With `p99`: log-normal sizes, fixed for each key.";
     ValueSizeP99 value_size_p99 "workload.value_size.p99": Option<u64>, Number(VALUE_SIZE)
         => "The size that 1% of keys exceed.";
+    Start start "workload.start": Option<Start>
+        => "`warm`: at time 0 every cache is as it would be after running for a very long time. `cold`: all are empty. `zipf` and `uniform` start warm, unless `rng` is `lesson-lcg`; the other kinds start cold.";
     Warmup warmup "workload.warmup": Option<Nanos>, Number(DURATION)
         => "Requests before this time run, but are not counted.";
     WarmupReads warmup_reads "workload.warmup_reads": Option<u64>, Number(count(0, limits::REQUESTS))

@@ -10,7 +10,7 @@ use crate::random::{Generator, Pcg, Seed, Stream, scale};
 use crate::workload::request::{Op, Request};
 
 /// Turns a key into its twin that is written but never read.
-const UNREAD: u64 = 1 << 63;
+pub const UNREAD: u64 = 1 << 63;
 
 pub struct KeyPicker {
     rule: KeyRule,

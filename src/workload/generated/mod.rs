@@ -1,11 +1,12 @@
 //! Made-up workloads: an endless stream of reads and writes.
 
 mod arrivals;
+mod bands;
 mod config;
-mod key_groups;
 mod keys;
 mod zipf;
 
+pub use bands::KeyBand;
 pub use config::{Arrivals, GeneratedConfig, Popularity, Spike};
 
 use super::request::{Request, RequestSource};

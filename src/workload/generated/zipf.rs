@@ -1,12 +1,12 @@
 //! Exact Zipf draws at the speed of an alias table, without a cell for every key.
 //!
 //! Ranks are grouped into bands so narrow that popularity hardly falls within one. An alias table
-//! (Walker, 1977) picks a band as if all its keys were as popular as its first. A key is then drawn
+//! picks a band as if all its keys were as popular as its first. A key is then drawn
 //! evenly from the band, and the rare draw that this favours too much is rejected.
 
 use rand::Rng;
 
-use crate::random::scale;
+use crate::random::{Alias, scale};
 
 /// A band that starts at rank r is r / this wide: a billion keys make about a thousand bands.
 const NARROWNESS: u64 = 64;
@@ -15,7 +15,7 @@ const ONE: f64 = u64::MAX as f64;
 pub struct Zipf {
     skew: f64,
     bands: Vec<RankBand>,
-    columns: Vec<AliasColumn>,
+    alias: Alias,
 }
 
 struct RankBand {
@@ -24,12 +24,6 @@ struct RankBand {
     width: u64,
     /// The popularity of the last key against the first, in 64 bits: any lower draw is accepted.
     surely_accepted: u64,
-}
-
-/// The column's own band is picked below the threshold, and the alias above.
-struct AliasColumn {
-    threshold: u64,
-    alias: usize,
 }
 
 impl Zipf {
@@ -44,18 +38,14 @@ impl Zipf {
             weights.push(width as f64 * libm::pow(first_rank as f64, -skew));
             first_rank += width;
         }
-        Self { skew, bands, columns: alias_columns(weights) }
+        Self { skew, bands, alias: Alias::new(weights) }
     }
 
     /// A key from 0, the most popular.
     #[inline(always)]
     pub fn draw(&self, rng: &mut impl Rng) -> u64 {
         loop {
-            let (column, height) = scale(rng.next_u64(), self.columns.len() as u64);
-            let AliasColumn { threshold, alias } = self.columns[column as usize];
-            let picked =
-                std::hint::select_unpredictable(height < threshold, column as usize, alias);
-            let band = &self.bands[picked];
+            let band = &self.bands[self.alias.draw(rng)];
             let (offset, trial) = scale(rng.next_u64(), band.width);
             let rank = band.first_rank + offset;
             if trial <= band.surely_accepted
@@ -70,24 +60,6 @@ impl Zipf {
 #[cold]
 fn acceptance(first_rank: u64, rank: u64, skew: f64) -> u64 {
     (libm::pow(first_rank as f64 / rank as f64, skew) * ONE) as u64
-}
-
-/// Vose's method: each column that is too short is topped up from one that is too tall.
-fn alias_columns(mut heights: Vec<f64>) -> Vec<AliasColumn> {
-    let mean = heights.iter().sum::<f64>() / heights.len() as f64;
-    heights.iter_mut().for_each(|height| *height /= mean);
-    let indexes = 0..heights.len();
-    let mut columns: Vec<_> =
-        indexes.clone().map(|alias| AliasColumn { threshold: 0, alias }).collect();
-    let (mut short, mut tall): (Vec<_>, Vec<_>) = indexes.partition(|&index| heights[index] < 1.0);
-    while let (Some(taker), Some(&giver)) = (short.pop(), tall.last()) {
-        columns[taker] = AliasColumn { threshold: (heights[taker] * ONE) as u64, alias: giver };
-        heights[giver] -= 1.0 - heights[taker];
-        if heights[giver] < 1.0 {
-            short.extend(tall.pop());
-        }
-    }
-    columns
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 mod cache;
 mod draws;
 mod read;
+mod recovery;
 mod report;
 mod store;
 mod write;
@@ -96,6 +97,9 @@ pub struct Model<'a> {
     histories: BTreeMap<u8, Vec<Time>>,
     stored: BTreeMap<u8, Value>,
     waiting: Vec<Operation>,
+    /// Since the queue was last empty: when each job joined it, and how long that made it.
+    queueing: Vec<(Time, usize)>,
+    falls_behind: bool,
     in_service: usize,
     unflushed: Vec<write::Unflushed>,
     /// The key and version of each write that a restart lost.
@@ -104,6 +108,8 @@ pub struct Model<'a> {
 
     stories: Vec<Story>,
     facts: Vec<(Stamp, String, u64)>,
+    /// How many of the facts there were when arrivals ended.
+    timely_facts: usize,
 }
 
 impl<'a> Model<'a> {
@@ -116,6 +122,8 @@ impl<'a> Model<'a> {
             model.run_until(request.time);
         }
         model.run_until(model.end);
+        model.falls_behind = model.is_queue_growing();
+        model.timely_facts = model.facts.len();
         model.flush(model.stamp());
         while let Some(time) = model.agenda.iter().map(|&(time, _)| time).min() {
             model.run_until(time);
@@ -145,12 +153,15 @@ impl<'a> Model<'a> {
             histories: BTreeMap::new(),
             stored: BTreeMap::new(),
             waiting: Vec::new(),
+            queueing: Vec::new(),
+            falls_behind: false,
             in_service: 0,
             unflushed: Vec::new(),
             lost: BTreeSet::new(),
             restarts: 0,
             stories: Vec::new(),
             facts: Vec::new(),
+            timely_facts: 0,
         }
     }
 

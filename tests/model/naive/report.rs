@@ -3,7 +3,7 @@
 use cachelab::Cell;
 
 use super::{Model, Stamp, Story};
-use crate::settings::{Action, SECOND, Time, seconds};
+use crate::settings::{Action, Time, seconds};
 
 /// What the model counts as it runs. A name that it never counts would sum to 0 unnoticed.
 const COUNTED: &str = "reads writes hits misses unserved store_reads store_writes invalidations \
@@ -17,6 +17,7 @@ pub enum Expected {
     Number(f64),
     /// The engine may be up to 0.4% above it.
     Percentile(f64),
+    Flag(bool),
 }
 
 impl Expected {
@@ -24,6 +25,7 @@ impl Expected {
         let (exact, excess) = match *self {
             Self::Number(number) => (number, 1e-11),
             Self::Percentile(number) => (number, 0.004),
+            Self::Flag(flag) => return *cell == Cell::Bool(flag),
         };
         match cell.number() {
             Some(number) => exact * (1.0 - 1e-11) <= number && number <= exact * (1.0 + excess),
@@ -41,7 +43,18 @@ impl Model<'_> {
     }
 
     pub fn total(&self, name: &str) -> Expected {
-        self.metric(name, &|stamp| stamp.is_counted, self.end - self.warmup_end)
+        let counted =
+            |name| self.metric(name, &|stamp| stamp.is_counted, self.end - self.warmup_end, false);
+        let endless_reads = self.falls_behind && self.settings.store.timeout.is_none();
+        let endless_writes = self.falls_behind
+            && matches!(counted("write_latency_mean_s"), Expected::Number(wait) if wait > 0.0);
+        match name {
+            "overloaded" => Expected::Flag(endless_reads || endless_writes),
+            "write_latency_mean_s" if endless_writes => Expected::Number(f64::NAN),
+            _ if name.starts_with("read_latency") && endless_reads => Expected::Number(f64::NAN),
+            "recovery_s" => Expected::Number(self.recovery().unwrap_or(f64::NAN)),
+            _ => counted(name),
+        }
     }
 
     pub fn in_window(&self, name: &str, window: usize) -> Expected {
@@ -50,16 +63,30 @@ impl Model<'_> {
         if name == "time_s" {
             return Expected::Number(seconds(start));
         }
+        if ["overloaded", "recovery_s"].contains(&name) {
+            return Expected::Number(f64::NAN);
+        }
         let is_inside = |stamp: Stamp| (start..next.unwrap_or(Time::MAX)).contains(&stamp.time);
-        self.metric(name, &is_inside, next.unwrap_or(self.end) - start)
+        self.metric(name, &is_inside, next.unwrap_or(self.end) - start, true)
     }
 
-    fn metric(&self, name: &str, is_inside: &dyn Fn(Stamp) -> bool, duration: Time) -> Expected {
-        let amounts = |name: &str| -> Vec<u64> {
-            let facts = self.facts.iter().filter(|fact| is_inside(fact.0) && fact.1 == name);
+    fn metric(
+        &self,
+        name: &str,
+        is_inside: &dyn Fn(Stamp) -> bool,
+        duration: Time,
+        is_window: bool,
+    ) -> Expected {
+        let among = |name: &str, facts: &[(Stamp, String, u64)]| -> Vec<u64> {
+            let facts = facts.iter().filter(|fact| is_inside(fact.0) && fact.1 == name);
             facts.map(|fact| fact.2).collect()
         };
+        let (timely, late) = self.facts.split_at(self.timely_facts);
+        let amounts = |name: &str| {
+            among(name, if is_window && name.contains("store_") { timely } else { &self.facts })
+        };
         let sum = |name: &str| amounts(name).iter().sum::<u64>() as f64;
+        let sent_in_time = |name: &str| among(name, timely).len() as f64;
         let stories = || self.stories.iter().filter(|story| is_inside(story.stamp));
         let wait = |story: &Story| story.ended.map(|time| time - story.stamp.time);
         let served = || stories().filter(|story| story.answer.is_some());
@@ -72,9 +99,11 @@ impl Model<'_> {
             "served_ratio" => served().count() as f64 / sum("reads"),
             "stale_ratio" => ages().len() as f64 / sum("reads"),
             "stale_reads" => ages().len() as f64,
-            "store_reads_per_s" => sum("store_reads") / duration,
-            "store_writes_per_s" => sum("store_writes") / duration,
-            "store_ops_per_s" => (sum("store_reads") + sum("store_writes")) / duration,
+            "store_reads_per_s" => sent_in_time("store_reads") / duration,
+            "store_writes_per_s" => sent_in_time("store_writes") / duration,
+            "store_ops_per_s" => {
+                (sent_in_time("store_reads") + sent_in_time("store_writes")) / duration
+            }
             "duration_s" => duration,
             // Its values have no sizes.
             "miss_bytes" | "peak_bytes" if self.is_walk_through => f64::NAN,
@@ -86,13 +115,16 @@ impl Model<'_> {
             "read_latency_mean_s" => mean(&read_waits()),
             "read_latency_p50_s" | "read_latency_p99_s" => {
                 let percent = if name.contains("p50") { 50 } else { 99 };
-                return Expected::Percentile(percentile(read_waits(), percent).unwrap_or(f64::NAN));
+                let mut waits = read_waits();
+                waits.resize(sum("reads") as usize, Time::MAX);
+                let wait = percentile(waits, percent).filter(|&wait| wait < seconds(Time::MAX));
+                return Expected::Percentile(wait.unwrap_or(f64::NAN));
             }
             "write_latency_mean_s" => {
                 let writes = stories().filter(|story| story.outcome.is_empty());
                 mean(&writes.filter_map(wait).collect::<Vec<_>>())
             }
-            "recovery_s" => self.recovery().unwrap_or(f64::NAN),
+            "touches" if is_window => sum(name) - among("store_reads", late).len() as f64,
             "peak_entries" | "peak_bytes" | "peak_store_backlog" => {
                 amounts(name).into_iter().max().unwrap_or(0) as f64
             }
@@ -100,28 +132,6 @@ impl Model<'_> {
             _ if name.starts_with("layer") && name.ends_with("_hits") => sum(name),
             _ => panic!("the naive model does not know `{name}`: teach it the new column"),
         })
-    }
-
-    fn recovery(&self) -> Option<f64> {
-        let incidents = || self.settings.incidents.iter();
-        let start = incidents().map(|incident| incident.at).min()?;
-        let end = incidents().map(|incident| incident.at + incident.lasts).max()?;
-        let served_ratio = |from: Time, to: Time| {
-            let is_inside = |stamp: Stamp| stamp.is_counted && (from..to).contains(&stamp.time);
-            let (Expected::Number(ratio) | Expected::Percentile(ratio)) =
-                self.metric("served_ratio", &is_inside, 0);
-            Some(ratio).filter(|ratio| ratio.is_finite())
-        };
-        let level = served_ratio(0, start).unwrap_or(1.0);
-        // Seconds without reads tell nothing.
-        let verdicts: Vec<(usize, bool)> = (end..=self.end)
-            .step_by(SECOND as usize)
-            .enumerate()
-            .filter_map(|(second, at)| Some((second, served_ratio(at, at + SECOND)?)))
-            .map(|(second, ratio)| (second, ratio >= level - 0.01))
-            .collect();
-        let last_bad = verdicts.iter().rfind(|(_, is_good)| !is_good);
-        verdicts.last()?.1.then(|| last_bad.map_or(0.0, |(second, _)| *second as f64 + 1.0))
     }
 
     /// A walk-through's cell, or `None` if `name` is a metric.

@@ -18,10 +18,28 @@ impl Model<'_> {
         if is_out || (is_full && !self.has_free_worker()) {
             return false;
         }
+        if self.waiting.is_empty() {
+            self.queueing.clear();
+        }
+        self.queueing.push((self.now, self.waiting.len() + 1));
         self.waiting.push(operation);
         self.serve_waiting();
         self.note_peaks();
         true
+    }
+
+    pub fn is_queue_growing(&self) -> bool {
+        let (joined, waiting) = (self.queueing.len(), self.waiting.len() as f64);
+        if joined < 200 || self.settings.store.queue.is_some() {
+            return false;
+        }
+        let (at, &(_, peak)) = self.queueing.iter().enumerate().max_by_key(|(_, it)| it.1).unwrap();
+        let since_peak = joined - 1 - at;
+        let burst = self.queueing.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap() as f64;
+        let is_old = self.now - self.queueing[0].0 > self.now / 2;
+        3 * since_peak < joined
+            && peak as f64 - waiting <= 3.0 * (since_peak as f64 + 200.0).sqrt() + burst
+            && waiting - burst > (joined as f64).sqrt() * if is_old { 1.0 } else { 3.0 }
     }
 
     fn has_free_worker(&self) -> bool {

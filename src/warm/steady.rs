@@ -1,0 +1,107 @@
+//! The steady state of every key in every cache.
+//!
+//! Keys affect each other only by competing for room. Che's approximation (Che, Tung and Wang,
+//! 2002) turns that into one time for each cache: a copy that goes unread for so long is evicted.
+
+use rand::RngExt;
+
+use super::chance::solve_for_time;
+use super::lifetime::{KeyCopy, Lifetime};
+use super::tier::{ENDLESS, Tier, Trial};
+use crate::cache::Eviction;
+use crate::random::Pcg;
+use crate::workload::KeyBand;
+
+#[derive(Clone)]
+pub struct Steady {
+    pub tiers: Vec<Tier>,
+    pub bands: Vec<Band>,
+}
+
+#[derive(Clone)]
+pub struct Band {
+    pub keys: KeyBand,
+    /// In each tier.
+    pub lifetimes: Vec<Lifetime>,
+}
+
+impl Steady {
+    pub fn solve(mut tiers: Vec<Tier>, keys: Vec<KeyBand>) -> Self {
+        let mut bands: Vec<_> =
+            keys.into_iter().map(|keys| Band { keys, lifetimes: Vec::new() }).collect();
+        for tier in &mut tiers {
+            *tier = fit_to_room(*tier, &bands);
+            bands.iter_mut().for_each(|band| band.lifetimes.push(band.in_next(*tier)));
+        }
+        Self { tiers, bands }
+    }
+
+    /// How many entries to expect in all instances of a tier.
+    pub fn entries(&self, tier: usize) -> f64 {
+        let held = |band: &Band| band.keys.keys as f64 * band.lifetimes[tier].presence();
+        self.bands.iter().map(held).sum::<f64>() * self.tiers[tier].instances as f64
+    }
+
+    pub fn all_entries(&self) -> f64 {
+        (0..self.tiers.len()).map(|tier| self.entries(tier)).sum()
+    }
+
+    pub fn band_of(&self, key: u64) -> usize {
+        self.bands.partition_point(|band| band.keys.first_key <= key) - 1
+    }
+}
+
+/// Finds how choosy the tier must be for its copies to fit.
+fn fit_to_room(tier: Tier, bands: &[Band]) -> Tier {
+    let mut tier = Tier { longest_idle: ENDLESS, trial: None, ..tier };
+    let total = |tier: Tier, each: fn(&Lifetime) -> f64| -> f64 {
+        bands.iter().map(|band| band.keys.keys as f64 * each(&band.in_next(tier))).sum()
+    };
+    let filling = |room: f64, tier_at: &dyn Fn(f64) -> Tier| {
+        solve_for_time(|time| total(tier_at(time), Lifetime::presence) - room)
+    };
+    // Keys that all fit must not count as too many for a rounding error.
+    tier.turnover =
+        filling(tier.room * (1.0 + 1e-9), &|longest_idle| Tier { longest_idle, ..tier });
+    let by_recency = Tier { longest_idle: tier.turnover, ..tier };
+    if !tier.is_full() || !matches!(tier.policy, Eviction::Lfu | Eviction::Sieve) {
+        return by_recency;
+    }
+    // These two evict only among their few newest entries, and keep any that is used again in that
+    // time. No rehearsal could wait for the others to expire.
+    let with_trial = |times: f64| {
+        let tier_at = |length| Tier { trial: Some(Trial { length, times }), ..tier };
+        // However many of the others are drawn, the newest need room too.
+        tier_at(filling(0.98 * tier.room - 2.0 * tier.room.sqrt(), &tier_at))
+    };
+    let proving = with_trial(1.0);
+    let misses = total(proving, Lifetime::miss_rate) / tier.instances as f64;
+    match tier.policy {
+        _ if proving.trial.is_some_and(|trial| trial.length * misses >= 1.0) => proving,
+        // So little leaves that no room is left for a trial. LFU then keeps what it has. SIEVE's
+        // hand goes round, and over thousands of requests for each entry it gets this choosy.
+        Eviction::Sieve => with_trial(3.0),
+        _ => by_recency,
+    }
+}
+
+impl Band {
+    /// Its lifetime in a tier behind those that it has.
+    fn in_next(&self, tier: Tier) -> Lifetime {
+        let arrivals = self.lifetimes.last().map_or(self.keys.read_rate, Lifetime::miss_rate);
+        Lifetime::new(tier, arrivals, self.keys.write_rate)
+    }
+
+    /// A copy in `tier` at `now`, which may have been stale already in the tier that it came from.
+    pub fn draw(&self, tier: usize, now: f64, rng: &mut Pcg) -> KeyCopy {
+        let mut copy = self.lifetimes[tier].draw(now, rng);
+        let answers = |inner: &usize| {
+            let lifetime = &self.lifetimes[*inner];
+            rng.random::<f64>() < lifetime.tier.looks * lifetime.live_share()
+        };
+        if let Some(inner) = (tier + 1..self.lifetimes.len()).find(answers) {
+            copy.superseded = copy.superseded.min(self.draw(inner, copy.filled, rng).superseded);
+        }
+        copy
+    }
+}
