@@ -24,7 +24,7 @@ pub struct Placement {
     /// A layer's position, or else the number of layers, for the cache behind them.
     pub tier: u8,
     pub instance: u32,
-    /// For how many seconds it has gone unread.
+    /// For how many seconds its place in the order of eviction has not been renewed.
     pub idle: f32,
 }
 

@@ -5,7 +5,7 @@
 //! through the rehearsal's third quarter are watched through its fourth. How many of them leave tells
 //! how long the policy lets such an entry go unread, and their ages are drawn again from that.
 
-use super::chance::{mean_streak, solve_for_time};
+use super::chance::solve_for_time;
 use super::lifetime::Lifetime;
 use super::placing::preset;
 use super::steady::Steady;
@@ -77,17 +77,16 @@ impl Ageing {
             let idle = Tier { longest_idle, ..tier }.idle_limit(tier.ttl);
             let staying = steady.bands.iter().zip(&self.watched).map(|(band, watched)| {
                 let lifetime = &band.lifetimes[self.tier];
-                let leaving = lifetime.removal_rate() + 1.0 / mean_streak(lifetime.read_rate, idle);
+                let leaving = lifetime.removal_rate() + 1.0 / lifetime.reuse(idle).streak;
                 watched * libm::exp(-leaving * seconds)
             });
             // That none left does not show that none ever would.
             staying.sum::<f64>() - (stayed - 0.5)
         });
         for band in &mut steady.bands {
-            let Lifetime { read_rate, write_rate, .. } = band.lifetimes[self.tier];
-            let arrivals = read_rate * tier.instances as f64 / tier.looks;
+            let lifetime = &mut band.lifetimes[self.tier];
             let tier = Tier { longest_idle, ..tier };
-            band.lifetimes[self.tier] = Lifetime::new(tier, arrivals, write_rate);
+            *lifetime = Lifetime::new(tier, lifetime.arrivals.clone(), lifetime.write_rate);
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use rand::RngExt;
 
+use super::arrivals::{Arrivals, Cycle};
 use super::chance::{any_within, mean_streak, mean_wait_up_to, wait, wait_within};
 use super::tier::{ENDLESS, Tier, Trial};
 use crate::cache::Absence;
@@ -17,6 +18,7 @@ const JITTERED_TTLS: u32 = 8;
 #[derive(Clone)]
 pub struct Lifetime {
     pub tier: Tier,
+    pub arrivals: Arrivals,
     /// Per second, at one instance.
     pub read_rate: f64,
     pub write_rate: f64,
@@ -27,6 +29,15 @@ pub struct Lifetime {
     mean_grace: f64,
     /// The share of copies that end with their TTL.
     expiring: f64,
+    /// How long the next read takes to come when a copy has gone, against a random one.
+    wait_share: f64,
+}
+
+pub struct Reuse {
+    /// That it is read again in time.
+    pub chance: f64,
+    /// The mean time until its last read, if so.
+    pub streak: f64,
 }
 
 /// A stretch of ages, over which the chance to be there falls at a steady rate.
@@ -48,6 +59,8 @@ pub struct KeyCopy {
     pub filled: f64,
     pub last_used: f64,
     pub ttl: f64,
+    /// When it is evicted, however often it is read.
+    pub evicted: f64,
     /// When a newer write came, or infinity.
     pub superseded: f64,
 }
@@ -59,17 +72,25 @@ impl KeyCopy {
 
     /// When it is evicted, or `grace` after it expires, unless it is read before.
     pub fn end(&self, tier: &Tier, grace: f64) -> f64 {
-        (self.last_used + tier.longest_idle).min(self.expires(tier) + grace)
+        (self.last_used + tier.longest_idle).min(self.evicted).min(self.expires(tier) + grace)
     }
 }
 
 impl Lifetime {
-    /// `arrival_rate` is that of the key's reads at all instances together.
-    pub fn new(tier: Tier, arrival_rate: f64, write_rate: f64) -> Self {
-        let read_rate = arrival_rate * tier.looks / tier.instances as f64;
+    pub fn new(tier: Tier, arrivals: Arrivals, write_rate: f64) -> Self {
+        let read_rate = arrivals.rate * tier.looks / tier.instances as f64;
         let (stretches, mean, mean_grace, expiring) = Default::default();
-        let mut lifetime =
-            Self { tier, read_rate, write_rate, stretches, mean, mean_grace, expiring };
+        let mut lifetime = Self {
+            tier,
+            arrivals,
+            read_rate,
+            write_rate,
+            stretches,
+            mean,
+            mean_grace,
+            expiring,
+            wait_share: 1.0,
+        };
         let ttls = lifetime.ttls();
         (0..ttls).for_each(|rank| lifetime.add_ttl((f64::from(rank) + 0.5) / f64::from(ttls)));
         lifetime
@@ -80,10 +101,12 @@ impl Lifetime {
     }
 
     fn add_ttl(&mut self, ttl_rank: f64) {
-        let (tier, reads, removals) = (self.tier, self.read_rate, self.removal_rate());
-        let ttl = tier.ttl_at(ttl_rank);
-        let (idle, oldest) = (tier.idle_limit(ttl), if tier.ttl_slides { ENDLESS } else { ttl });
-        let weight = 1.0 / f64::from(self.ttls());
+        let (tier, reads) = (self.tier, self.read_rate);
+        let losses = self.removal_rate() + tier.eviction_rate;
+        let (ttl, weight) = (tier.ttl_at(ttl_rank), 1.0 / f64::from(self.ttls()));
+        let idle = tier.idle_limit(ttl);
+        let oldest = if tier.ttl_slides { tier.longest_stay } else { tier.longest_stay.min(ttl) };
+        let reuse = (idle < oldest).then(|| self.reuse(idle));
         // Returns the share of copies that get through the stretch, and the time spent in it.
         let mut add = |reaching: f64, start: f64, length: f64, decay: f64, is_grace: bool| {
             let mean = reaching * mean_wait_up_to(decay, length);
@@ -92,20 +115,52 @@ impl Lifetime {
             }
             (reaching * libm::exp(-decay * length), mean)
         };
-        let (mut surviving, mut mean) = add(weight, 0.0, idle.min(oldest), removals, false);
-        if idle < oldest {
-            let decay = removals + 1.0 / mean_streak(reads, idle);
-            let later = add(surviving * any_within(reads, idle), idle, oldest - idle, decay, false);
+        let (mut surviving, mut mean) = add(weight, 0.0, idle.min(oldest), losses, false);
+        let mut idling = 0.0;
+        if let Some(Reuse { chance, streak }) = reuse {
+            let later = add(surviving * chance, idle, oldest - idle, losses + 1.0 / streak, false);
             (surviving, mean) = (later.0, mean + later.1);
+            idling = (weight - surviving - losses * mean).max(0.0);
+            // A regular read that comes too late is soon there.
+            let wait_share = 1.0 / (1.0 - chance) - reads * (idle + chance * streak);
+            if chance < any_within(reads, idle) - 1e-6 {
+                self.wait_share -= idling * (1.0 - wait_share.clamp(0.02, 1.0));
+            }
         }
-        let (expiring, grace) = match tier.ttl_slides {
-            false => (surviving, tier.grace.min(tier.longest_idle)),
+        let (expiring, room_for_grace) = match tier.ttl_slides {
+            _ if ttl > tier.longest_stay => (0.0, 0.0),
+            false => (surviving, tier.longest_idle),
             true if ttl > idle => (0.0, 0.0),
-            true => (weight - removals * mean, tier.grace.min(tier.longest_idle - ttl)),
+            true => (idling, tier.longest_idle - ttl),
         };
-        self.mean_grace += add(expiring, ttl, grace, reads * tier.fills + removals, true).1;
+        let grace = tier.grace.min(room_for_grace).min(tier.longest_stay - ttl).max(0.0);
+        self.mean_grace += add(expiring, ttl, grace, reads * tier.fills + losses, true).1;
         self.mean += mean;
         self.expiring += expiring;
+    }
+
+    /// Of a copy that may go unread for `idle`.
+    pub fn reuse(&self, idle: f64) -> Reuse {
+        let rate = self.arrivals.rate_over(idle, self.read_rate);
+        let each_gap = if rate > self.read_rate { rate / self.read_rate } else { 1.0 };
+        Reuse {
+            chance: any_within(rate, idle),
+            streak: (mean_streak(rate, idle) * each_gap).min(ENDLESS),
+        }
+    }
+
+    /// The reads that it passes on to the tier behind it.
+    pub fn misses(&self) -> Arrivals {
+        let of_ttl = |stretches: &[Stretch]| {
+            let live = stretches.iter().filter(|it| !it.is_grace);
+            let mean = live.map(|it| it.mean).sum::<f64>() * f64::from(self.ttls());
+            let Stretch { length, decay, .. } = stretches[0];
+            let fixed = length * libm::exp(-decay * length);
+            Cycle { fixed, wait: (mean - fixed).max(0.0) + (1.0 / self.read_rate).min(ENDLESS) }
+        };
+        let ttls = self.stretches.chunk_by(|a, b| a.ttl_rank == b.ttl_rank);
+        let cycles = ttls.filter(|_| self.tier.trial.is_none()).map(of_ttl).collect();
+        self.arrivals.passed_on(self.miss_rate(), self.tier.instances, cycles)
     }
 
     pub fn removal_rate(&self) -> f64 {
@@ -119,7 +174,7 @@ impl Lifetime {
 
     /// For one instance: the time with a live copy, for each unit of time without one.
     fn odds(&self) -> f64 {
-        let stores = self.read_rate * self.tier.fills + self.rewrite_rate();
+        let stores = self.read_rate / self.wait_share * self.tier.fills + self.rewrite_rate();
         let passes = |trial: Trial| libm::pow(any_within(stores, trial.length), trial.times);
         stores * self.tier.trial.map_or(1.0, passes) * self.mean
             / (1.0 - self.rewrite_rate() * self.mean).max(1e-15)
@@ -138,7 +193,7 @@ impl Lifetime {
 
     /// Of all instances together.
     pub fn miss_rate(&self) -> f64 {
-        self.read_rate * self.tier.instances as f64 / (1.0 + self.odds())
+        self.read_rate / self.wait_share * self.tier.instances as f64 / (1.0 + self.odds())
     }
 
     /// An age that hardly any copy passes.
@@ -180,13 +235,22 @@ impl Lifetime {
         let unnoticed = self.write_rate * (1.0 - self.tier.notices);
         let stale_for = age - wait(unnoticed, rng);
         let superseded = if stale_for > 0.0 { now - stale_for } else { f64::INFINITY };
-        let mut copy = KeyCopy { filled, last_used: filled, ttl, superseded };
+        let evicted = self.eviction(filled, now, rng);
+        let mut copy = KeyCopy { filled, last_used: filled, ttl, evicted, superseded };
         if !stretch.is_grace {
             copy.last_used = self.last_read(&copy, now, rng);
         } else if !self.tier.ttl_slides {
             copy.last_used = self.last_read(&copy, filled + ttl, rng);
         }
         copy
+    }
+
+    /// When a copy that is still there at `now` is evicted, unless it goes unread before.
+    pub fn eviction(&self, filled: f64, now: f64, rng: &mut Pcg) -> f64 {
+        match self.tier.eviction_rate {
+            0.0 => filled + self.tier.longest_stay,
+            rate => now + wait(rate, rng),
+        }
     }
 
     /// When a copy that is still live at `now` was last used.
@@ -202,10 +266,8 @@ impl Lifetime {
     /// When a copy will be read for the last time before it goes unread for too long.
     pub fn final_read(&self, copy: &KeyCopy, rng: &mut Pcg) -> f64 {
         let idle = self.tier.idle_limit(copy.ttl);
-        if idle < ENDLESS && wait(self.read_rate, rng) < idle {
-            copy.last_used + wait(1.0 / mean_streak(self.read_rate, idle), rng)
-        } else {
-            copy.last_used
-        }
+        let reuse = (idle < ENDLESS).then(|| self.reuse(idle));
+        let streak = reuse.filter(|reuse| rng.random::<f64>() < reuse.chance);
+        copy.last_used + streak.map_or(0.0, |reuse| wait(1.0 / reuse.streak, rng))
     }
 }

@@ -12,6 +12,7 @@ use rand::RngExt;
 use super::chance::{any_within, some_of, wait, wait_within};
 use super::lifetime::{KeyCopy, Lifetime};
 use super::steady::Band;
+use super::tier::ENDLESS;
 use crate::random::{Pcg, scale};
 use crate::time::{LONGEST, to_seconds};
 
@@ -135,11 +136,11 @@ impl<'a> Lineage<'a> {
                 break;
             }
         }
-        // Those copies have been read meanwhile, but not after `until` or their TTL.
+        // Those copies have been read meanwhile, but not after `until` or their end.
         for copy in &mut self.copies[tier] {
-            let now =
-                if lifetime.tier.ttl_slides { until } else { until.min(copy.filled + copy.ttl) };
-            if copy.last_used > now || !lifetime.tier.is_full() && !lifetime.tier.ttl_slides {
+            let expired = if lifetime.tier.ttl_slides { until } else { copy.filled + copy.ttl };
+            let now = until.min(expired).min(copy.evicted);
+            if copy.last_used > now || lifetime.tier.idle_limit(copy.ttl) >= ENDLESS {
                 copy.last_used = lifetime.last_read(copy, now, &mut self.rng);
             }
         }
@@ -184,8 +185,10 @@ impl<'a> Lineage<'a> {
     }
 
     fn store(&mut self, tier: usize, index: usize, now: f64, superseded: f64) {
-        let ttl = self.band.lifetimes[tier].tier.ttl_at(self.rng.random());
-        let copy = KeyCopy { filled: now, last_used: now, ttl, superseded };
+        let lifetime = &self.band.lifetimes[tier];
+        let ttl = lifetime.tier.ttl_at(self.rng.random());
+        let evicted = lifetime.eviction(now, now, &mut self.rng);
+        let copy = KeyCopy { filled: now, last_used: now, ttl, evicted, superseded };
         match self.copies[tier].get_mut(index) {
             Some(old) => *old = copy,
             None => self.copies[tier].push(copy),

@@ -8,6 +8,7 @@
 //!    flushes and invalidations in flight.
 
 mod ageing;
+mod arrivals;
 mod chance;
 mod lifetime;
 mod lineage;

@@ -5,7 +5,7 @@ use super::lifetime::KeyCopy;
 use super::lineage::Lineage;
 use super::steady::{Band, Steady};
 use super::tier::Tier;
-use crate::cache::{Moment, Preset, Value};
+use crate::cache::{Eviction, Moment, Preset, Value};
 use crate::engine::Placement;
 use crate::random::{Seed, Stream};
 use crate::time::{LONGEST, NEVER, Nanos, SECOND, to_seconds};
@@ -25,14 +25,10 @@ pub fn placements(
         for band in bands {
             draw_copies(band, seed, |key, tier, instance, copy| {
                 let preset = preset(key, &copy, &steady.tiers[tier], now);
+                let goes_by_age = steady.tiers[tier].policy == Eviction::Fifo;
+                let idle = -if goes_by_age { copy.filled } else { copy.last_used } as f32;
                 let (size, tier, instance) = (sizes.of(key), tier as u8, instance as u32);
-                placed.push(Placement {
-                    preset,
-                    size,
-                    tier,
-                    instance,
-                    idle: -copy.last_used as f32,
-                });
+                placed.push(Placement { preset, size, tier, instance, idle });
             });
         }
         if needs_order {

@@ -96,7 +96,8 @@ impl<'a> Warming<'a> {
     ) -> Result<()> {
         let has_ages = self.design.features().reach() > Reach::ReadsOnly;
         let tiers = self.steady.tiers.iter().enumerate().rev();
-        let tiers = tiers.filter(|(_, it)| has_ages && it.is_full() && it.policy != Eviction::Lru);
+        let tiers =
+            tiers.filter(|(_, it)| has_ages && it.favours_reads() && it.policy != Eviction::Lru);
         let tiers: Vec<_> = tiers.map(|(position, _)| position).collect();
         let (mut rng, mut ageing_rng) =
             (self.rehearsal_rng(), self.design.seed.pcg(Stream::Ageing));

@@ -5,9 +5,10 @@
 
 use rand::RngExt;
 
+use super::arrivals::Arrivals;
 use super::chance::solve_for_time;
 use super::lifetime::{KeyCopy, Lifetime};
-use super::tier::{ENDLESS, Tier, Trial};
+use super::tier::{Tier, Trial};
 use crate::cache::Eviction;
 use crate::random::Pcg;
 use crate::workload::KeyBand;
@@ -30,8 +31,11 @@ impl Steady {
         let mut bands: Vec<_> =
             keys.into_iter().map(|keys| Band { keys, lifetimes: Vec::new() }).collect();
         for tier in &mut tiers {
-            *tier = fit_to_room(*tier, &bands);
-            bands.iter_mut().for_each(|band| band.lifetimes.push(band.in_next(*tier)));
+            let demands: Vec<_> = bands.iter().map(|band| (band.keys, band.arrivals())).collect();
+            *tier = fit_to_room(*tier, &demands);
+            for (band, (keys, arrivals)) in bands.iter_mut().zip(demands) {
+                band.lifetimes.push(Lifetime::new(*tier, arrivals, keys.write_rate));
+            }
         }
         Self { tiers, bands }
     }
@@ -52,10 +56,13 @@ impl Steady {
 }
 
 /// Finds how choosy the tier must be for its copies to fit.
-fn fit_to_room(tier: Tier, bands: &[Band]) -> Tier {
-    let mut tier = Tier { longest_idle: ENDLESS, trial: None, ..tier };
+fn fit_to_room(tier: Tier, demands: &[(KeyBand, Arrivals)]) -> Tier {
+    let mut tier = tier.evicting_nothing();
     let total = |tier: Tier, each: fn(&Lifetime) -> f64| -> f64 {
-        bands.iter().map(|band| band.keys.keys as f64 * each(&band.in_next(tier))).sum()
+        let of_band = |(keys, arrivals): &(KeyBand, Arrivals)| {
+            keys.keys as f64 * each(&Lifetime::new(tier, arrivals.clone(), keys.write_rate))
+        };
+        demands.iter().map(of_band).sum()
     };
     let filling = |room: f64, tier_at: &dyn Fn(f64) -> Tier| {
         solve_for_time(|time| total(tier_at(time), Lifetime::presence) - room)
@@ -64,8 +71,16 @@ fn fit_to_room(tier: Tier, bands: &[Band]) -> Tier {
     tier.turnover =
         filling(tier.room * (1.0 + 1e-9), &|longest_idle| Tier { longest_idle, ..tier });
     let by_recency = Tier { longest_idle: tier.turnover, ..tier };
-    if !tier.is_full() || !matches!(tier.policy, Eviction::Lfu | Eviction::Sieve) {
-        return by_recency;
+    let fitted = |tier_at: &dyn Fn(f64) -> Tier| tier_at(filling(tier.room, tier_at));
+    let by_chance = |stay: f64| Tier { eviction_rate: 1.0 / stay, ..tier };
+    match tier.policy {
+        _ if !tier.is_full() => return tier,
+        Eviction::Fifo => return fitted(&|longest_stay| Tier { longest_stay, ..tier }),
+        Eviction::Random => return fitted(&by_chance),
+        // Its clock of whole seconds cannot tell the entries apart.
+        Eviction::RedisLru if tier.turnover < 1.0 => return fitted(&by_chance),
+        Eviction::Lfu | Eviction::Sieve => {}
+        _ => return by_recency,
     }
     // These two evict only among their few newest entries, and keep any that is used again in that
     // time. No rehearsal could wait for the others to expire.
@@ -86,10 +101,9 @@ fn fit_to_room(tier: Tier, bands: &[Band]) -> Tier {
 }
 
 impl Band {
-    /// Its lifetime in a tier behind those that it has.
-    fn in_next(&self, tier: Tier) -> Lifetime {
-        let arrivals = self.lifetimes.last().map_or(self.keys.read_rate, Lifetime::miss_rate);
-        Lifetime::new(tier, arrivals, self.keys.write_rate)
+    /// The reads that come to a tier behind those that it has.
+    fn arrivals(&self) -> Arrivals {
+        self.lifetimes.last().map_or(Arrivals::at_random(self.keys.read_rate), Lifetime::misses)
     }
 
     /// A copy in `tier` at `now`, which may have been stale already in the tier that it came from.

@@ -18,6 +18,10 @@ pub struct Tier {
     pub turnover: f64,
     /// A copy is evicted once it has gone unread for this long.
     pub longest_idle: f64,
+    /// Or once it is this old.
+    pub longest_stay: f64,
+    /// Or by chance, this often in a second.
+    pub eviction_rate: f64,
     /// Set where a new copy stays only if it proves itself.
     pub trial: Option<Trial>,
     pub ttl: f64,
@@ -56,6 +60,8 @@ pub fn tiers(design: &Design, mean_size: f64) -> Vec<Tier> {
         policy: cache.policy(),
         turnover: ENDLESS,
         longest_idle: ENDLESS,
+        longest_stay: ENDLESS,
+        eviction_rate: 0.0,
         trial: None,
         ttl: if let Ttl::Fixed(ttl) = cache.ttl { to_seconds(ttl) } else { ENDLESS },
         ttl_jitter: cache.ttl_jitter,
@@ -89,6 +95,21 @@ fn load_success(store: &StoreConfig) -> f64 {
 impl Tier {
     pub fn is_full(&self) -> bool {
         self.turnover < ENDLESS
+    }
+
+    pub fn evicting_nothing(self) -> Self {
+        Self {
+            longest_idle: ENDLESS,
+            longest_stay: ENDLESS,
+            eviction_rate: 0.0,
+            trial: None,
+            ..self
+        }
+    }
+
+    /// Whether a copy's reads can keep it from being evicted.
+    pub fn favours_reads(&self) -> bool {
+        self.longest_idle < ENDLESS || self.trial.is_some()
     }
 
     /// How long a copy with this TTL may go unread.
