@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::replace::{Staged, remove_file};
+use super::replace::{Staged, discard};
 use crate::error::{Error, Result};
 use crate::report::csv::{self, CsvDialect};
 use crate::report::{html, xlsx};
@@ -67,7 +67,9 @@ impl Outputs {
 
     /// The path of `name`, if a file is there already.
     pub fn earlier(&self, name: &str) -> Option<PathBuf> {
-        self.path(name).ok().filter(|path| path.is_file())
+        self.path(name)
+            .ok()
+            .filter(|path| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0))
     }
 
     /// Keeps a file of an earlier run from passing for this run's. Returns what to tell the user.
@@ -85,7 +87,8 @@ impl Outputs {
             }
             fs::rename(&path, &free).map(|()| format!("renamed {old}, to {}", free.display()))
         } else if is_untouched_report(&path) {
-            remove_file(&path).map(|()| format!("removed {old}"))
+            discard(&path)
+                .map(|()| format!("{} {old}", if path.exists() { "emptied" } else { "removed" }))
         } else {
             Ok(format!(
                 "{} is not from this run. It may hold your work, so it stays",

@@ -40,10 +40,10 @@ impl Staged {
     }
 }
 
-/// Removes the file at `path`. A link to it stays, for the next file to be written through.
-pub fn remove_file(path: &Path) -> io::Result<()> {
+/// Removes the file at `path`. One behind a link is emptied instead, which keeps its place and mode.
+pub fn discard(path: &Path) -> io::Result<()> {
     check_replaceable(path)?;
-    fs::remove_file(behind_links(path)?)
+    if path.is_symlink() { fs::write(path, "") } else { fs::remove_file(path) }
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.

@@ -75,7 +75,9 @@ pub fn run(arguments: &RunArguments, console: &Console) -> Result<Status> {
     let any_old = entries.iter().any(
         |entry| matches!(entry, BatchEntry::Failed { old_tables, .. } if !old_tables.is_empty()),
     );
-    for (format, name) in [(OutputFormat::Html, "index.html"), (OutputFormat::Xlsx, "results.xlsx")]
+    let reports = [(OutputFormat::Html, "index.html"), (OutputFormat::Xlsx, "results.xlsx")];
+    // A mistyped path is no run, and must not cost the last one's reports.
+    for (format, name) in reports.into_iter().filter(|_| members.iter().any(|it| it.path.exists()))
     {
         let write = |out: &mut dyn Write| match format {
             OutputFormat::Html => html::write(&entries, batch.writes_csv, out),

@@ -61,9 +61,15 @@ impl RowCapacity {
         let fault = |smallest: u64| {
             let (bytes, smallest) = (counted(self.bytes, "byte"), counted(smallest, "byte"));
             let example = if self.bytes < 1000 { self.bytes } else { 64 };
-            let message = format!(
-                "no value fits in `{target}`: it is {bytes}, and values start at about {smallest}"
-            );
+            let message = if let Some(Spread::LogNormal { .. }) = self.workload.value_size {
+                format!(
+                    "next to no value fits in `{target}`: it is {bytes}, and nine in ten are over {smallest}"
+                )
+            } else {
+                format!(
+                    "no value fits in `{target}`: it is {bytes}, and values start at {smallest}"
+                )
+            };
             value_span.error(message).help(format!(
                 "a plain number is bytes; give a larger size with its unit, as in \"{example}MB\", \
                  or 0 for no cache"
@@ -74,8 +80,8 @@ impl RowCapacity {
 
     /// It may stop at any value that fits, and gives `None` where it does not look.
     fn smallest_value(&self) -> Result<Option<u64>> {
-        /// Log-normal sizes have no least. One in a thousand is this many deviations below the median.
-        const RARE: f64 = 3.09;
+        /// Log-normal sizes have no least. One in ten is this many deviations below the median.
+        const RARE: f64 = 1.28;
         /// A `MONITOR` log gives its first size only after up to a million lines, which is too much
         /// to read twice for a capacity that is unlikely to be a slip.
         const PLAUSIBLE_FOR_REDIS: u64 = 1_000_000;

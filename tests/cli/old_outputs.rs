@@ -32,6 +32,14 @@ fn when_every_scenario_fails_the_reports_say_so() {
 }
 
 #[test]
+fn a_mistyped_path_costs_no_report() {
+    let folder = after_a_run();
+    folder.cachelab(&["run", "b.toml"]).exits(2);
+    assert!(folder.read("out/index.html").contains("hit_ratio"));
+    assert_eq!(sheets(&folder), 3);
+}
+
+#[test]
 fn a_failed_scenario_names_its_old_tables_even_when_quiet() {
     let ran = after_a_run().run("oops", &["--quiet", "--format", "csv"]);
     ran.exits(2).says(&["a.csv and a.timeline.csv are old"]);
@@ -84,7 +92,7 @@ fn a_link_outlives_the_report_behind_it() {
     fs::rename(folder.path("out/index.html"), folder.path("shared.html")).unwrap();
     std::os::unix::fs::symlink("../shared.html", folder.path("out/index.html")).unwrap();
     folder.run(WORKLOAD, &["--format", "csv"]).exits(0);
-    assert!(!folder.path("shared.html").exists());
+    assert_eq!(folder.read("shared.html"), "");
     folder.run(WORKLOAD, &[]).exits(0);
-    assert!(folder.path("out/index.html").is_symlink() && folder.path("shared.html").exists());
+    assert!(folder.path("out/index.html").is_symlink() && !folder.read("shared.html").is_empty());
 }

@@ -46,7 +46,7 @@ fn three_decimals_are_a_fraction_where_no_count_comes_of_them() {
 fn a_capacity_that_no_value_fits_is_refused() {
     for rest in [
         "value_size = '1kB'\n[cache]\ncapacity_bytes = 64",
-        "value_size = { median = '10kB', p99 = '200kB' }\n[cache]\ncapacity_bytes = 64",
+        "value_size = { median = '1kB', p99 = '20kB' }\n[cache]\ncapacity_bytes = 64",
         "value_size = 65\n[[layer]]\nname = 'edge'\ncapacity_bytes = 64",
         "value_size = 65\n[sweep]\ncache.capacity_bytes = [0, 16, 64]",
         "value_size = 65\n[cache]\ncapacity_bytes = 99\n[[case]]\nname = 'a'\n\

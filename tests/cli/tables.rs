@@ -133,7 +133,7 @@ fn a_search_for_a_count_is_exact_and_says_when_there_is_none() {
     folder
         .run(format!("{LOOP}{search}"), &[])
         .exits(1)
-        .says(&["row 3 (workload.keys = 2000)", "at 1000, hits = 0"]);
+        .says(&["row 3 (workload.keys = 2000)", "= 1000, hits = 0"]);
     assert_eq!(folder.column("out/a.csv", "cache.capacity"), ["137", "700", ""]);
     assert_eq!(folder.column("out/a.csv", "misses"), ["137", "700", ""]);
 }

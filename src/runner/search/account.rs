@@ -7,7 +7,9 @@ use crate::table::Cell;
 
 /// How far each limit holds, and the values at the ends and at the nearest miss.
 pub fn why_nothing(course: &Course) -> String {
-    let at = |trial: &Trial| format!("at {}, {}", Cell::from(trial.value), trial.description);
+    let at = |trial: &Trial| {
+        format!("at {} = {}, {}", course.search.target, Cell::from(trial.value), trial.description)
+    };
     let (trials, last) = (&course.trials, course.trials.len() - 1);
     let mut parts: Vec<_> =
         course.condition.limits.iter().filter_map(|limit| reach(course, limit)).collect();
@@ -76,8 +78,8 @@ pub fn doubt(course: &Course) -> Option<String> {
         format!("from {target} = {least} to {most}")
     };
     Some(format!(
-        "The search's answer is uncertain: its condition is too close to call {values}. \
-         Use more repeats or a longer run."
+        "The search's answer is uncertain: its condition is too close to call {values}, and \
+         perhaps a good way beyond. Use more repeats or a longer run."
     ))
 }
 

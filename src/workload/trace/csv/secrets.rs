@@ -26,11 +26,13 @@ pub fn in_row(line: &str, separator: u8, positions: Positions, width: usize) -> 
 
 /// For a line that may be the header or a row, before the columns are known.
 pub fn in_first_lines(line: &str) -> Secrets {
-    let is_secret = |cell: &Range<usize>| {
-        let cell = line[cell.clone()].trim_matches([' ', '"']).as_bytes();
-        !looks_like_name(cell) && !is_value(cell)
-    };
-    cells(line, &SEPARATORS).into_iter().filter(is_secret).collect()
+    let text = |cell: &Range<usize>| line[cell.clone()].trim_matches([' ', '"']).as_bytes();
+    let cells = cells(line, &SEPARATORS);
+    // A line with a number in it is no header, so its words are no names.
+    let is_row = cells.iter().any(|cell| is_value(text(cell)));
+    let is_secret =
+        |cell: &Range<usize>| (is_row || !looks_like_name(text(cell))) && !is_value(text(cell));
+    cells.iter().filter(|cell| is_secret(cell)).cloned().collect()
 }
 
 /// Unlike the reader's own splitting, this takes any line, and keeps each cell's place.
