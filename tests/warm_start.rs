@@ -14,19 +14,19 @@ const BY_RECENCY: [&str; 5] = ["lru", "fifo", "clock", "random", "redis-lru"];
 const BY_USES: [&str; 6] = ["lfu", "sieve", "s3-fifo", "arc", "w-tinylfu", "redis-lfu"];
 /// In seconds. The longest outlasts any traffic that warming plays.
 const TIMES: [f64; 4] = [0.5, 3.0, 20.0, 150.0];
-/// Both estimates are repeated until their standard errors are below this.
-const STANDARD_ERROR: f64 = 0.001;
 
 prop_compose! {
     /// It has a capacity or a TTL, or else a cold run would never settle.
     fn cache(policies: Vec<&'static str>)(
         full in option::of((select(&[100, 400, 1000][..]), select(policies))),
         ttl in option::weighted(0.7, select(&TIMES[..])),
+        in_bytes in any::<bool>(),
         jitter in select(&[0.0, 0.0, 0.1, 0.6][..]),
         from in select(&["fill", "fill", "last-read"][..]),
     ) -> String {
         let mut text = full.map_or(String::new(), |(capacity, policy)| {
-            format!("capacity = {capacity}\neviction = '{policy}'\n")
+            let capacity = if in_bytes { format!("_bytes = {capacity}00") } else { format!(" = {capacity}") };
+            format!("capacity{capacity}\neviction = '{policy}'\n")
         });
         if let Some(ttl) = ttl.or(full.is_none().then_some(TIMES[1])) {
             text += &format!("ttl = {ttl}\nttl_jitter = {jitter}\nttl_from = '{from}'\n");
@@ -42,22 +42,23 @@ fn any_policy() -> Vec<&'static str> {
 prop_compose! {
     /// All but the length of the run. It begins inside `[workload]`.
     fn settings()(
-        skew in select(&[0.0, 0.5, 0.8][..]),
+        skew in select(&[0.0, 0.5, 0.8, 1.0][..]),
         writes in (select(&TIMES[1..]), select(&["same", "uniform"][..]), select(&[1.0, 1.0, 0.5][..])),
         strategy in select(&["ignore", "ignore", "invalidate", "write-through", "write-behind"][..]),
         fault_rate in select(&[0.0, 0.0, 0.05, 0.3][..]),
-        latency in select(&[0.0, 0.0, 0.0, 0.01][..]),
+        (latency, delay) in select(&[(0.0, 0.0), (0.0, 0.0), (0.0, 0.3), (0.01, 0.0), (0.1, 0.0)][..]),
         grace in select(&["", "", "stale_while_revalidate = 5", "stale_if_error = 5"][..]),
         main in cache(any_policy()),
         layers in prop::collection::vec((cache(any_policy()), select(&[1, 1, 3][..]), any::<bool>()), 0..3),
         has_layers in any::<bool>(),
     ) -> String {
         let (between_writes, write_keys, overlap) = writes;
+        let delay = if ["invalidate", "write-through"].contains(&strategy) { delay } else { 0.0 };
         let grace = if main.contains("ttl") { grace } else { "" };
         let mut text = format!(
-            "kind = 'zipf'\nkeys = {KEYS}\nskew = {skew}\nread_rate = {KEYS}
+            "kind = 'zipf'\nkeys = {KEYS}\nskew = {skew}\nread_rate = {KEYS}\nvalue_size = 100
              write_rate = '{KEYS} / {between_writes}'\nwrite_keys = '{write_keys}'\nwrite_overlap = {overlap}
-             [strategy]\nwrite = '{strategy}'\n{grace}
+             [strategy]\nwrite = '{strategy}'\ninvalidation_delay = {delay}\n{grace}
              [faults]\nrate = {fault_rate}\n[store]\nread_latency = {latency}\n[cache]\n{main}"
         );
         for (number, (cache, instances, invalidated)) in layers.iter().enumerate().filter(|_| has_layers) {
@@ -70,8 +71,9 @@ prop_compose! {
     }
 }
 
-/// The hit ratio and the stale ratio, from as many batches of seeds as it takes.
-fn estimate(length: &str, settings: &str, batch: usize) -> [f64; 2] {
+/// The hit ratio and the stale ratio, from as many batches of seeds as it takes to bring their
+/// standard errors down to a fifth of the `tolerance`.
+fn estimate(length: &str, settings: &str, batch: usize, tolerance: f64) -> [f64; 2] {
     let mut ratios = [Vec::new(), Vec::new()];
     loop {
         let first = ratios[0].len() + 1;
@@ -85,7 +87,7 @@ fn estimate(length: &str, settings: &str, batch: usize) -> [f64; 2] {
                 .extend(outcome.table().column(name).unwrap().cells().filter_map(|it| it.number()));
         }
         let estimates = ratios.each_ref().map(|ratios| mean_and_error(ratios));
-        if estimates.iter().all(|&(_, error)| error < STANDARD_ERROR) {
+        if estimates.iter().all(|&(_, error)| error < tolerance / 5.0) {
             return estimates.map(|(mean, _)| mean);
         }
     }
@@ -99,10 +101,10 @@ fn mean_and_error(values: &[f64]) -> (f64, f64) {
 }
 
 fn compare(settings: &str) -> Result<(), TestCaseError> {
-    let long = estimate("start = 'cold'\nduration = 4000\nwarmup = 1000", settings, 2);
-    let short = estimate("duration = 1", settings, 40);
     let counts_uses = BY_USES.iter().any(|policy| settings.contains(&format!("'{policy}'")));
     let tolerance = if counts_uses { 0.01 } else { 0.005 };
+    let long = estimate("start = 'cold'\nduration = 4000\nwarmup = 1000", settings, 2, tolerance);
+    let short = estimate("duration = 1", settings, 40, tolerance);
     let errors = [0, 1].map(|which| short[which] - long[which]);
     println!(
         "{:+.2} {:+.2} points, of {}",
@@ -123,7 +125,7 @@ fn config(cases: u32, seed: u64) -> Config {
 }
 
 proptest! {
-    #![proptest_config(config(3, 1))]
+    #![proptest_config(config(8, 1))]
     #[test]
     fn a_short_warm_run_equals_a_very_long_one(settings in settings()) {
         compare(&settings)?;

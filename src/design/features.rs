@@ -188,7 +188,7 @@ impl Design {
             incidents,
             warmup,
             contents: Contents { times: _, sizes, writes, ttls: _ },
-            recorder: RecorderConfig { timeline, has_sizes: _, even_rate: _ },
+            recorder: RecorderConfig { timeline, has_sizes: _, even_rate: _, flush_interval: _ },
             seed: _,
             fault_seed: _,
         } = self;

@@ -109,17 +109,6 @@ pub enum IncidentKind {
 }
 
 impl Design {
-    /// The share of writes that leave the cache's old value where it is.
-    pub fn lost_write_share(&self) -> f64 {
-        match self.strategy.write {
-            WriteStrategy::Ignore => 1.0,
-            WriteStrategy::Invalidate if self.strategy.second_delete.is_some() => {
-                self.fault_rate * self.fault_rate
-            }
-            _ => self.fault_rate,
-        }
-    }
-
     pub fn layer_names(&self) -> Vec<String> {
         self.layers.iter().map(|layer| layer.name.clone()).collect()
     }

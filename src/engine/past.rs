@@ -1,7 +1,10 @@
 //! Gives the caches of a run that starts warm the entries that they would hold by then.
 
+use super::agenda::Task;
 use super::cluster::EarlierAbsence;
 use super::layers::Placement;
+use super::store::{Admission, Job};
+use super::tickets::Attempt;
 use super::world::World;
 use crate::cache::scope::Scope;
 use crate::cache::{Policy, Preset};
@@ -18,8 +21,9 @@ pub trait Warm {
     fn place(&mut self, batches: &mut dyn Iterator<Item = Vec<Placement>>, load_time: Nanos);
     fn revise(&mut self, tier: usize, revise: &mut dyn FnMut(&mut Preset));
     fn explain_absences(&mut self, earlier: EarlierAbsence);
-    /// Until this, or until something is counted, the store has no limits.
-    fn apply_store_limits(&mut self);
+    /// From here on all is as in the run: the store has its limits, and first gets `backlog` reads
+    /// that nobody waits for.
+    fn begin_lead_in(&mut self, backlog: u64);
     /// Starts the streams of latencies and of faults anew.
     fn restart_draws(&mut self, seed: Seed, fault_seed: Seed);
 }
@@ -53,8 +57,16 @@ impl<P: Policy, S: Scope> Warm for World<P, S> {
         self.cluster.explain_absences(earlier);
     }
 
-    fn apply_store_limits(&mut self) {
+    fn begin_lead_in(&mut self, backlog: u64) {
+        let now = self.context.now();
+        self.context.recorder_mut().begin_lead_in(now);
         self.store.apply_limits();
+        for _ in 0..backlog {
+            let admission = self.store.submit(Job::Read(Attempt::ABANDONED), &mut self.context);
+            if let Admission::Started { latency } = admission {
+                self.context.schedule(latency, Task::UnwantedAnswer);
+            }
+        }
     }
 
     fn restart_draws(&mut self, seed: Seed, fault_seed: Seed) {

@@ -105,7 +105,12 @@ impl Dice {
             incidents: (0..self.pick(&[0, 1, 3])).map(|_| self.incident()).collect(),
             warmup: self.pick(&[None, Some(Length::Reads(4)), Some(Length::Duration(SECOND))]),
             contents: Contents { times: true, sizes: true, writes: true, ttls: false },
-            recorder: RecorderConfig { timeline, has_sizes: true, even_rate: None },
+            recorder: RecorderConfig {
+                timeline,
+                has_sizes: true,
+                even_rate: None,
+                flush_interval: None,
+            },
             seed,
             fault_seed: seed,
         }

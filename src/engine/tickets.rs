@@ -15,6 +15,11 @@ pub struct Attempt {
     pub serial: NonZeroU32,
 }
 
+impl Attempt {
+    /// Of no load.
+    pub const ABANDONED: Self = Self { load: LoadId::MAX, serial: NonZeroU32::MAX };
+}
+
 /// Something that the store is asked to write. It takes 32 bits, since millions may be queued.
 #[derive(Clone, Copy)]
 pub struct Commit(u32);

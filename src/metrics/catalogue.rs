@@ -216,8 +216,9 @@ fn store_read_rate(Tally { counts, seconds, .. }: &Tally) -> f64 {
     (counts.store_reads - counts.late_store_reads) as f64 / seconds
 }
 
-fn store_write_rate(Tally { counts, seconds, .. }: &Tally) -> f64 {
-    (counts.store_writes - counts.late_store_writes) as f64 / seconds
+fn store_write_rate(Tally { counts, seconds, flushed_seconds, .. }: &Tally) -> f64 {
+    (counts.store_writes - counts.flushed_writes) as f64 / seconds
+        + (counts.flushed_writes - counts.late_store_writes) as f64 / flushed_seconds
 }
 
 fn sized(tally: &Tally, value: f64) -> f64 {

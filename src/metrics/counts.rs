@@ -45,7 +45,8 @@ counts! {
     sums: reads, writes, hits, misses, unserved, stale_reads, store_reads, store_writes,
         /// Reads that got a value. Kept apart from `unserved`, to check that none is lost.
         served,
-        /// Those sent after arrivals ended.
+        flushed_writes,
+        /// Those sent after arrivals ended. Only a flush sends a write that late.
         late_store_reads, late_store_writes,
         invalidations, lost_invalidations, evictions, expirations, touches, joined_reads, timeouts,
         store_refusals, failed_writes, lost_writes,
@@ -78,6 +79,7 @@ impl Counts {
     }
 
     pub fn drop_late_work(&mut self, in_time: StoreWork) {
+        self.flushed_writes -= self.late_store_writes;
         self.touches -= self.store_reads - in_time.reads;
         (self.store_reads, self.store_writes) = (in_time.reads, in_time.writes);
         (self.store_refusals, self.peak_store_backlog) = (in_time.refusals, in_time.peak_backlog);
@@ -145,6 +147,7 @@ impl Counts {
 
             Event::Flushed { sent, refused } => {
                 self.store_writes += sent;
+                self.flushed_writes += sent;
                 self.store_refusals += refused;
             }
             Event::WritesLost(count) => self.lost_writes += count,
@@ -165,6 +168,8 @@ impl Counts {
 pub struct Tally {
     pub counts: Counts,
     pub seconds: f64,
+    /// The time whose writes the flushes before the end of arrivals carried.
+    pub flushed_seconds: f64,
     pub recovery_seconds: f64,
     /// Whether the store's queue was still growing at the end. A window does not tell.
     pub falls_behind: Option<bool>,

@@ -11,4 +11,4 @@ mod recovery;
 pub use catalogue::{METRICS, Metric, MetricGroup, MetricId, MetricName};
 pub use recorder::{Recorder, RecorderConfig, TimelineConfig};
 pub use recording::Recording;
-pub use recovery::Recovery;
+pub use recovery::{BASELINE, Recovery};

@@ -24,6 +24,8 @@ pub struct RecorderConfig {
     /// The read rate, where reads arrive evenly and mark both ends of the counted time. It gives
     /// the duration without the clock's rounding.
     pub even_rate: Option<f64>,
+    /// Of write-behind.
+    pub flush_interval: Option<Nanos>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,6 +56,8 @@ pub struct Recorder {
     earlier: VecDeque<OpenPeriod>,
     next_boundary: Nanos,
     warmup_end: Nanos,
+    /// From here until the origin, the run is as it will be, and shows the level to recover to.
+    lead_in_start: Nanos,
     total: Counts,
     window_start: Nanos,
     window: Counts,
@@ -91,6 +95,7 @@ impl Recorder {
             earlier: VecDeque::new(),
             next_boundary: NEVER,
             warmup_end,
+            lead_in_start: NEVER,
             total: Counts::default(),
             window_start: origin,
             window: Counts::default(),
@@ -110,6 +115,10 @@ impl Recorder {
     #[inline(always)]
     pub fn is_warming_up(&self) -> bool {
         !self.current.is_counted
+    }
+
+    pub fn begin_lead_in(&mut self, now: Nanos) {
+        self.lead_in_start = now;
     }
 
     pub fn end_warmup_at(&mut self, time: Nanos) {
@@ -181,15 +190,13 @@ impl Recorder {
 
     fn find_next_boundary(&mut self, next_arrival: Nanos) {
         let start = self.current.start;
-        let Some(elapsed) = start.checked_sub(self.origin) else {
-            return self.next_boundary = self.origin;
+        let next_window = |timeline: &TimelineConfig| {
+            self.origin + (start.saturating_sub(self.origin) / timeline.every + 1) * timeline.every
         };
         let boundaries = [
+            (start < self.origin).then_some(self.origin),
             self.is_warming_up().then_some(self.warmup_end),
-            self.config
-                .timeline
-                .as_ref()
-                .map(|timeline| self.origin + (elapsed / timeline.every + 1) * timeline.every),
+            self.config.timeline.as_ref().map(next_window),
             self.recovery.as_ref().map(|recovery| recovery.next_boundary(start, next_arrival)),
         ];
         self.next_boundary = boundaries.into_iter().flatten().min().unwrap_or(NEVER);
@@ -201,6 +208,8 @@ impl Recorder {
         period.store_work.inspect(|&in_time| period.counts.note_late_work(in_time));
         if period.is_counted {
             self.total.merge(&period.counts);
+        }
+        if period.is_counted || period.start >= self.lead_in_start {
             self.recovery
                 .iter_mut()
                 .for_each(|recovery| recovery.add(period.start, &period.counts));
@@ -228,7 +237,21 @@ impl Recorder {
 
     fn tally(&self, counts: Counts, seconds: f64) -> Tally {
         let has_sizes = self.config.has_sizes;
-        Tally { counts, seconds, recovery_seconds: f64::NAN, falls_behind: None, has_sizes }
+        Tally {
+            counts,
+            seconds,
+            flushed_seconds: seconds,
+            recovery_seconds: f64::NAN,
+            falls_behind: None,
+            has_sizes,
+        }
+    }
+
+    /// In a warm run, each counted flush carries the writes of one whole interval.
+    fn flushed_seconds(&self, end: Nanos) -> Option<f64> {
+        let interval = self.config.flush_interval.filter(|_| self.origin > 0)?;
+        let flushes = end / interval - self.warmup_end / interval;
+        (flushes > 0).then(|| to_seconds(flushes * interval))
     }
 
     /// `end` is the end of arrivals, if they had times. No work is in flight.
@@ -247,7 +270,13 @@ impl Recorder {
         let recovery_seconds = self.recovery.take().map_or(f64::NAN, Recovery::seconds);
         let counts = std::mem::take(&mut self.total);
         let falls_behind = Some(self.falls_behind);
-        let tally = Tally { recovery_seconds, falls_behind, ..self.tally(counts, seconds) };
+        let flushed_seconds = end.and_then(|end| self.flushed_seconds(end)).unwrap_or(seconds);
+        let tally = Tally {
+            recovery_seconds,
+            flushed_seconds,
+            falls_behind,
+            ..self.tally(counts, seconds)
+        };
         let totals = MetricId::all().map(|metric| metric.of(&tally)).collect();
         Recording { totals, timeline: self.timeline }
     }

@@ -24,6 +24,7 @@ pub enum Stream {
     Rehearsal,
     Ageing,
     Clock,
+    Crowding,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

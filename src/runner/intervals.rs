@@ -24,7 +24,7 @@ impl Averager {
             StudentsT::new(0.0, 1.0, count - 1.0).expect("two repeats or more").inverse_cdf(0.975)
         });
         let total = |name: &str| mean_and_error(repeats.iter().map(|repeat| repeat.total(name))).0;
-        let spells = StaleSpells::of(run, &total);
+        let spells = StaleSpells::of(run);
         let duration = total("duration_s");
         let read_rate = total("reads") / duration;
 

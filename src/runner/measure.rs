@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::caveats::caveats;
 use super::execute::{Watchers, execute};
 use super::intervals::Averager;
 use super::parallel::try_map;
 use super::progress::Advance;
-use super::stale_spells::StaleSpells;
 use crate::engine::Measured;
 use crate::error::{Error, Result};
 use crate::events::StepRecord;
@@ -25,6 +25,8 @@ pub struct Measurement {
     /// What each repeat recorded, where there are several.
     pub repeats: Vec<Recording>,
     pub window: Nanos,
+    /// What to tell the user, if this is a row of the table and not just a trial.
+    pub caveats: Vec<&'static str>,
     /// Of a walk-through: when each step was, and what came of it.
     pub steps: Vec<(Nanos, StepRecord)>,
 }
@@ -103,17 +105,6 @@ impl<'a> Measurer<'a> {
         }
     }
 
-    /// One run has no interval, and its stale reads may rest on the luck of a few keys.
-    fn note_if_lumpy(&mut self, run: &Run, recording: &Recording) {
-        const NOTABLE: f64 = 0.02;
-        let total = |name: &str| recording.total(name);
-        let half_width =
-            |spells: StaleSpells| spells.half_width(total("stale_ratio"), total("duration_s"), 1.0);
-        if StaleSpells::of(run, &total).map(half_width).is_some_and(|width| width > NOTABLE) {
-            self.note("Chance may move `stale_ratio` by over 2 points here, since it depends on whether a few hot keys are stale. Set `repeats = 20` to average that out.".into());
-        }
-    }
-
     fn summarize(
         &mut self,
         run: &Run,
@@ -137,10 +128,7 @@ impl<'a> Measurer<'a> {
         let recordings: Vec<Recording> =
             repeats.into_iter().map(|measured| measured.recording).collect();
         let (mut mean, mut interval, repeats) = match <[Recording; 1]>::try_from(recordings) {
-            Ok([only]) => {
-                self.note_if_lumpy(run, &only);
-                (only, None, Vec::new())
-            }
+            Ok([only]) => (only, None, Vec::new()),
             Err(several) => {
                 let (mean, interval) = self.averager.average(run, &several);
                 (mean, Some(interval), several)
@@ -158,6 +146,7 @@ impl<'a> Measurer<'a> {
         Measurement {
             searched,
             layer_names: run.design.layer_names(),
+            caveats: caveats(run, &mean),
             mean,
             interval,
             repeats,

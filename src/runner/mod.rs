@@ -1,5 +1,6 @@
 //! Runs a scenario: its runs in parallel, then its tables and its expectations.
 
+mod caveats;
 mod close_calls;
 mod execute;
 mod intervals;
@@ -78,6 +79,10 @@ impl Scenario {
                 measurer.measure(&points, 1.0)?.into_iter().map(Some).collect()
             }
         };
+        rows.iter()
+            .flatten()
+            .flat_map(|row| &row.caveats)
+            .for_each(|&note| measurer.note(note.into()));
         let table = tabulate(self, &mut rows, false)?;
         let timeline =
             self.plan.timeline.is_some().then(|| tabulate(self, &mut rows, true)).transpose()?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use super::build::{Builder, Requests, Run, Wanted};
+use super::build::{Builder, Requests, Run, Wanted, check_entries};
 use super::byte_capacities::ByteCapacities;
 use super::grid::{Grid, Point};
 use super::row_settings::RowSettings;
@@ -80,6 +80,10 @@ impl Survey {
             for (index, searched) in ends.into_iter().enumerate() {
                 grid.with_settings(Point { row, searched }, |settings| {
                     let run = builder.build(settings, &Wanted::default())?;
+                    // A search takes a value that passes the limit to fail, and goes on.
+                    if searched.is_none() {
+                        check_entries(settings.top(), &run)?;
+                    }
                     effects.add(settings);
                     capacities.add(&run, settings);
                     survey.note_features(&run);

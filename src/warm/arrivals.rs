@@ -20,11 +20,35 @@ struct Rhythm {
     cycles: Arc<[Cycle]>,
 }
 
-/// In seconds: a fixed time, and then an exponential wait with this mean.
+/// In seconds: a copy stays for a fixed time, then by some chance for an exponential time more, and
+/// then comes the exponential wait for a read.
 #[derive(Clone, Copy)]
 pub struct Cycle {
     pub fixed: f64,
+    pub chance_of_more: f64,
+    pub more: f64,
     pub wait: f64,
+}
+
+impl Cycle {
+    fn mean(&self) -> f64 {
+        self.fixed + self.chance_of_more * self.more + self.wait
+    }
+
+    /// The chance that it outlasts `gap`, and the mean time by which it does, times that chance.
+    fn beyond(&self, gap: f64) -> [f64; 2] {
+        let past_fixed = (gap - self.fixed).max(0.0);
+        let one_wait = |mean: f64| [1.0, mean].map(|it| it * libm::exp(-past_fixed / mean));
+        let (short, long) = (self.more.min(self.wait), self.more.max(self.wait));
+        // The sum of two waits has this form only while their means differ.
+        let short = short.clamp(f64::MIN_POSITIVE, 0.999 * long);
+        let [shorter, longer, wait_alone] = [short, long, self.wait].map(one_wait);
+        let [chance, excess] = [0, 1].map(|which| {
+            let both = (long * longer[which] - short * shorter[which]) / (long - short);
+            self.chance_of_more * both + (1.0 - self.chance_of_more) * wait_alone[which]
+        });
+        [chance, excess + (self.fixed - gap).max(0.0)]
+    }
 }
 
 impl Arrivals {
@@ -35,7 +59,8 @@ impl Arrivals {
     /// What a layer passes on of these.
     pub fn passed_on(&self, rate: f64, instances: u64, cycles: Vec<Cycle>) -> Self {
         let own = Rhythm { instances: instances as f64, cycles: cycles.into() };
-        let spacing = |it: &Rhythm| it.mean(|cycle| cycle.fixed) / it.instances;
+        let spacing =
+            |it: &Rhythm| it.mean(|cycle| cycle.fixed + cycle.more.min(cycle.wait)) / it.instances;
         let rhythms = self.rhythm.clone().into_iter().chain([own]).filter(|it| spacing(it) > 0.0);
         Self { rate, rhythm: rhythms.max_by(|a, b| spacing(a).total_cmp(&spacing(b))) }
     }
@@ -44,7 +69,7 @@ impl Arrivals {
     /// which `rate` a second get through.
     pub fn rate_over(&self, gap: f64, rate: f64) -> f64 {
         let Some(rhythm) = &self.rhythm else { return rate };
-        let sent = rhythm.instances / rhythm.mean(|cycle| cycle.fixed + cycle.wait);
+        let sent = rhythm.instances / rhythm.mean(Cycle::mean);
         if rate == 0.0 || sent * gap < 1e-6 {
             return rate;
         }
@@ -63,10 +88,8 @@ impl Rhythm {
 
     /// The instance that has just missed must take longer than `gap`, and no other may miss in it.
     fn log_chance_of(&self, gap: f64) -> f64 {
-        let outlasts = |it: &Cycle| libm::exp(-(gap - it.fixed).max(0.0) / it.wait);
-        let beyond = |it: &Cycle| (it.fixed - gap).max(0.0) + it.wait * outlasts(it);
-        let is_quiet = self.mean(beyond) / self.mean(|cycle| cycle.fixed + cycle.wait);
+        let [outlasts, excess] = [0, 1].map(|which| self.mean(|cycle| cycle.beyond(gap)[which]));
         let log = |chance: f64| libm::log(chance.clamp(f64::MIN_POSITIVE, 1.0));
-        log(self.mean(outlasts)) + (self.instances - 1.0) * log(is_quiet)
+        log(outlasts) + (self.instances - 1.0) * log(excess / self.mean(Cycle::mean))
     }
 }

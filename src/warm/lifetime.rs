@@ -4,13 +4,10 @@
 //! too long. The chance that it reaches an age is then a few falling exponentials end to end. At a
 //! random moment, ages are spread in proportion to that same curve.
 
-use rand::RngExt;
-
 use super::arrivals::{Arrivals, Cycle};
-use super::chance::{any_within, mean_streak, mean_wait_up_to, wait, wait_within};
+use super::chance::{any_within, mean_streak, mean_wait_up_to};
 use super::tier::{ENDLESS, Tier, Trial};
 use crate::cache::Absence;
-use crate::random::Pcg;
 
 /// A TTL with jitter is taken as one of this many.
 const JITTERED_TTLS: u32 = 8;
@@ -22,11 +19,11 @@ pub struct Lifetime {
     /// Per second, at one instance.
     pub read_rate: f64,
     pub write_rate: f64,
-    stretches: Vec<Stretch>,
+    pub stretches: Vec<Stretch>,
     /// Until a read would miss.
     pub mean: f64,
     /// The mean time after that, in its grace period.
-    mean_grace: f64,
+    pub mean_grace: f64,
     /// The share of copies that end with their TTL.
     expiring: f64,
     /// How long the next read takes to come when a copy has gone, against a random one.
@@ -42,38 +39,15 @@ pub struct Reuse {
 
 /// A stretch of ages, over which the chance to be there falls at a steady rate.
 #[derive(Clone)]
-struct Stretch {
-    start: f64,
-    length: f64,
-    decay: f64,
+pub struct Stretch {
+    pub start: f64,
+    pub length: f64,
+    pub decay: f64,
     /// How long a copy spends in it, on average.
-    mean: f64,
+    pub mean: f64,
     /// Where its TTL lies among all draws, from 0 to 1.
-    ttl_rank: f64,
-    is_grace: bool,
-}
-
-/// One cache's copy of a value. Times are in seconds, up to 0.
-#[derive(Clone, Copy)]
-pub struct KeyCopy {
-    pub filled: f64,
-    pub last_used: f64,
-    pub ttl: f64,
-    /// When it is evicted, however often it is read.
-    pub evicted: f64,
-    /// When a newer write came, or infinity.
-    pub superseded: f64,
-}
-
-impl KeyCopy {
-    pub fn expires(&self, tier: &Tier) -> f64 {
-        self.ttl + if tier.ttl_slides { self.last_used } else { self.filled }
-    }
-
-    /// When it is evicted, or `grace` after it expires, unless it is read before.
-    pub fn end(&self, tier: &Tier, grace: f64) -> f64 {
-        (self.last_used + tier.longest_idle).min(self.evicted).min(self.expires(tier) + grace)
-    }
+    pub ttl_rank: f64,
+    pub is_grace: bool,
 }
 
 impl Lifetime {
@@ -96,7 +70,7 @@ impl Lifetime {
         lifetime
     }
 
-    fn ttls(&self) -> u32 {
+    pub fn ttls(&self) -> u32 {
         if self.tier.ttl_jitter > 0.0 { JITTERED_TTLS } else { 1 }
     }
 
@@ -152,11 +126,15 @@ impl Lifetime {
     /// The reads that it passes on to the tier behind it.
     pub fn misses(&self) -> Arrivals {
         let of_ttl = |stretches: &[Stretch]| {
-            let live = stretches.iter().filter(|it| !it.is_grace);
-            let mean = live.map(|it| it.mean).sum::<f64>() * f64::from(self.ttls());
+            let ttls = f64::from(self.ttls());
+            let mut live = stretches.iter().filter(|it| !it.is_grace);
+            let mean = live.clone().map(|it| it.mean).sum::<f64>() * ttls;
             let Stretch { length, decay, .. } = stretches[0];
             let fixed = length * libm::exp(-decay * length);
-            Cycle { fixed, wait: (mean - fixed).max(0.0) + (1.0 / self.read_rate).min(ENDLESS) }
+            let reaching = |it: &Stretch| ttls * it.mean / mean_wait_up_to(it.decay, it.length);
+            let chance_of_more = live.nth(1).filter(|_| fixed > length / 2.0).map_or(1.0, reaching);
+            let more = (mean - fixed).max(0.0) / chance_of_more;
+            Cycle { fixed, chance_of_more, more, wait: (1.0 / self.read_rate).min(ENDLESS) }
         };
         let ttls = self.stretches.chunk_by(|a, b| a.ttl_rank == b.ttl_rank);
         let cycles = ttls.filter(|_| self.tier.trial.is_none()).map(of_ttl).collect();
@@ -172,9 +150,19 @@ impl Lifetime {
         if self.tier.is_written { self.removal_rate() } else { 0.0 }
     }
 
+    /// How often a load fills an instance while that has no copy.
+    fn refill_rate(&self) -> f64 {
+        1.0 / (self.wait_share / (self.read_rate * self.tier.fills) + self.tier.load_time)
+    }
+
+    /// How often a load fills an instance that has no copy, over all time.
+    pub fn load_rate(&self) -> f64 {
+        self.refill_rate() / (1.0 + self.odds())
+    }
+
     /// For one instance: the time with a live copy, for each unit of time without one.
     fn odds(&self) -> f64 {
-        let stores = self.read_rate / self.wait_share * self.tier.fills + self.rewrite_rate();
+        let stores = self.refill_rate() + self.rewrite_rate();
         let passes = |trial: Trial| libm::pow(any_within(stores, trial.length), trial.times);
         stores * self.tier.trial.map_or(1.0, passes) * self.mean
             / (1.0 - self.rewrite_rate() * self.mean).max(1e-15)
@@ -196,6 +184,19 @@ impl Lifetime {
         self.read_rate / self.wait_share * self.tier.instances as f64 / (1.0 + self.odds())
     }
 
+    /// The share of copies that come from a load, and not from a write.
+    pub fn loaded_share(&self) -> f64 {
+        let (loads, rewrites) = (self.load_rate(), self.rewrite_rate());
+        if rewrites > 0.0 { loads / (loads + rewrites) } else { 1.0 }
+    }
+
+    /// Of a live copy, at a random moment.
+    pub fn mean_age(&self) -> f64 {
+        let age = |it: &Stretch| it.start + 1.0 / (2.0 / it.length + it.decay);
+        let live = self.stretches.iter().filter(|it| !it.is_grace);
+        live.map(|it| it.mean / self.mean * age(it)).sum()
+    }
+
     /// An age that hardly any copy passes.
     pub fn longest(&self) -> f64 {
         let common = self.stretches.iter().filter(|it| it.mean > 0.002 * self.mean);
@@ -214,60 +215,5 @@ impl Lifetime {
             draw if draw < deleted + self.expiring || !self.tier.is_full() => Absence::Expired,
             _ => Absence::Evicted,
         }
-    }
-
-    /// The copy that an instance holds at `now`, given that it holds one.
-    pub fn draw(&self, now: f64, rng: &mut Pcg) -> KeyCopy {
-        let mut pick = rng.random::<f64>() * (self.mean + self.mean_grace);
-        let mut stretches = self.stretches.iter().skip_while(|stretch| {
-            pick -= stretch.mean;
-            pick >= 0.0
-        });
-        let stretch = stretches.next().unwrap_or(&self.stretches[0]);
-        let mut age = stretch.start + wait_within(stretch.decay, stretch.length, rng);
-        let mut ttl = self.tier.ttl_at(stretch.ttl_rank);
-        if self.ttls() > 1 && ttl < ENDLESS / 100.0 {
-            let offset = (rng.random::<f64>() - 0.5) / f64::from(self.ttls());
-            let exact = self.tier.ttl_at(stretch.ttl_rank + offset);
-            (age, ttl) = (age * exact / ttl, exact);
-        }
-        let filled = now - age;
-        let unnoticed = self.write_rate * (1.0 - self.tier.notices);
-        let stale_for = age - wait(unnoticed, rng);
-        let superseded = if stale_for > 0.0 { now - stale_for } else { f64::INFINITY };
-        let evicted = self.eviction(filled, now, rng);
-        let mut copy = KeyCopy { filled, last_used: filled, ttl, evicted, superseded };
-        if !stretch.is_grace {
-            copy.last_used = self.last_read(&copy, now, rng);
-        } else if !self.tier.ttl_slides {
-            copy.last_used = self.last_read(&copy, filled + ttl, rng);
-        }
-        copy
-    }
-
-    /// When a copy that is still there at `now` is evicted, unless it goes unread before.
-    pub fn eviction(&self, filled: f64, now: f64, rng: &mut Pcg) -> f64 {
-        match self.tier.eviction_rate {
-            0.0 => filled + self.tier.longest_stay,
-            rate => now + wait(rate, rng),
-        }
-    }
-
-    /// When a copy that is still live at `now` was last used.
-    pub fn last_read(&self, copy: &KeyCopy, now: f64, rng: &mut Pcg) -> f64 {
-        let idle = self.tier.idle_limit(copy.ttl);
-        let mut unread_for = wait(self.read_rate, rng);
-        if unread_for >= idle && now - copy.filled >= idle {
-            unread_for = wait_within(self.read_rate, idle, rng);
-        }
-        copy.filled.max(now - unread_for)
-    }
-
-    /// When a copy will be read for the last time before it goes unread for too long.
-    pub fn final_read(&self, copy: &KeyCopy, rng: &mut Pcg) -> f64 {
-        let idle = self.tier.idle_limit(copy.ttl);
-        let reuse = (idle < ENDLESS).then(|| self.reuse(idle));
-        let streak = reuse.filter(|reuse| rng.random::<f64>() < reuse.chance);
-        copy.last_used + streak.map_or(0.0, |reuse| wait(1.0 / reuse.streak, rng))
     }
 }

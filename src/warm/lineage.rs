@@ -10,9 +10,9 @@ use std::collections::BinaryHeap;
 use rand::RngExt;
 
 use super::chance::{any_within, some_of, wait, wait_within};
-use super::lifetime::{KeyCopy, Lifetime};
+use super::copies::KeyCopy;
+use super::lifetime::Lifetime;
 use super::steady::Band;
-use super::tier::ENDLESS;
 use crate::random::{Pcg, scale};
 use crate::time::{LONGEST, to_seconds};
 
@@ -32,8 +32,14 @@ pub struct Lineage<'a> {
 }
 
 impl<'a> Lineage<'a> {
-    pub fn new(band: &'a Band, rng: Pcg) -> Self {
+    /// `None` if there is one tier, or if so few misses leave a copy that following them would cost
+    /// far more than the copies do. That is so where copies must pass a trial, or most loads fail.
+    pub fn new(band: &'a Band, rng: Pcg) -> Option<Self> {
+        const MOST_KEYS_PER_COPY: f64 = 50.0;
         let lifetimes = &band.lifetimes;
+        if lifetimes.len() == 1 || lifetimes.iter().any(|it| it.tier.trial.is_some()) {
+            return None;
+        }
         let longest = |from: usize| lifetimes[from..].iter().map(Lifetime::longest).sum::<f64>();
         let lifespan: f64 = lifetimes.iter().map(|lifetime| lifetime.mean).sum();
         let is_rare = request_rate(band) * lifespan < 0.25;
@@ -42,7 +48,7 @@ impl<'a> Lineage<'a> {
             let few_misses = lifetime.mean + 4.0 / lifetime.miss_rate();
             (lifetime.longest(), few_misses.min(2.0 * longest(tier + 1)))
         };
-        Self {
+        let lineage = Self {
             band,
             copies: vec![Vec::new(); lifetimes.len()],
             writes: Vec::new(),
@@ -50,7 +56,9 @@ impl<'a> Lineage<'a> {
             horizon: is_rare.then(|| 2.0 * longest(0)),
             turns: (0..lifetimes.len() - 1).map(turn).collect(),
             rng,
-        }
+        };
+        let copies: f64 = (0..lifetimes.len()).map(|tier| band.copies(tier)).sum();
+        (lineage.chance_of_any() <= MOST_KEYS_PER_COPY * copies).then_some(lineage)
     }
 
     /// The chance that a key of the band needs to be [drawn](Self::draw).
@@ -102,7 +110,17 @@ impl<'a> Lineage<'a> {
             for _ in some_of(lifetime.tier.instances, lifetime.presence(), &mut self.rng) {
                 self.copies[tier].push(self.band.draw(tier, from, &mut self.rng));
             }
+            self.credit_fills(tier);
             self.play_as_outermost(tier, from, start_of(&self.turns[..tier]));
+        }
+    }
+
+    /// The reads that filled a tier's copies were reads of the copies behind them too.
+    fn credit_fills(&mut self, tier: usize) {
+        let (outer, inner) = self.copies.split_at_mut(tier + 1);
+        let Some(behind) = inner.first_mut().filter(|copies| !copies.is_empty()) else { return };
+        for (copy, index) in outer[tier].iter().zip((0..behind.len()).cycle()) {
+            behind[index].last_used = behind[index].last_used.max(copy.filled);
         }
     }
 
@@ -140,7 +158,7 @@ impl<'a> Lineage<'a> {
         for copy in &mut self.copies[tier] {
             let expired = if lifetime.tier.ttl_slides { until } else { copy.filled + copy.ttl };
             let now = until.min(expired).min(copy.evicted);
-            if copy.last_used > now || lifetime.tier.idle_limit(copy.ttl) >= ENDLESS {
+            if copy.last_used + lifetime.tier.idle_limit(copy.ttl) > now {
                 copy.last_used = lifetime.last_read(copy, now, &mut self.rng);
             }
         }
@@ -148,7 +166,7 @@ impl<'a> Lineage<'a> {
 
     fn plan_miss(&mut self, tier: usize, index: usize, now: f64) {
         let (lifetime, copy) = (&self.band.lifetimes[tier], &mut self.copies[tier][index]);
-        copy.last_used = lifetime.final_read(copy, &mut self.rng);
+        copy.last_used = lifetime.final_read(copy, now, &mut self.rng);
         let fill_rate = lifetime.read_rate * lifetime.tier.fills;
         let time = copy.end(&lifetime.tier, 0.0).max(now) + wait(fill_rate, &mut self.rng);
         if time < 0.0 {
@@ -159,7 +177,7 @@ impl<'a> Lineage<'a> {
     /// A read comes to `tier`. Returns when the value that it gets was superseded.
     fn read(&mut self, tier: usize, now: f64) -> f64 {
         let Some(Lifetime { tier: settings, .. }) = self.band.lifetimes.get(tier) else {
-            return f64::INFINITY;
+            return self.band.load(now, &mut self.rng);
         };
         if settings.looks < 1.0 && self.rng.random::<f64>() >= settings.looks {
             return f64::INFINITY;

@@ -1,7 +1,7 @@
 //! Draws the entries that the caches hold in the steady state.
 
 use super::chance::some_of;
-use super::lifetime::KeyCopy;
+use super::copies::KeyCopy;
 use super::lineage::Lineage;
 use super::steady::{Band, Steady};
 use super::tier::Tier;
@@ -42,20 +42,17 @@ pub fn placements(
 fn draw_copies(band: &Band, seed: Seed, mut keep: impl FnMut(u64, usize, u64, KeyCopy)) {
     let first_key = band.keys.first_key;
     let mut rng = seed.pcg_for(Stream::Placement, first_key);
-    // A copy that must pass a trial is filled so much more rarely than it is asked for that its
-    // lineage would take too long to follow.
-    if band.lifetimes.len() == 1 || band.lifetimes.iter().any(|it| it.tier.trial.is_some()) {
-        for (tier, lifetime) in band.lifetimes.iter().enumerate() {
-            let instances = lifetime.tier.instances;
-            for place in some_of(band.keys.keys * instances, lifetime.presence(), &mut rng) {
-                let copy = band.draw(tier, 0.0, &mut rng);
-                keep(first_key + place / instances, tier, place % instances, copy);
-            }
-        }
-    } else {
-        let mut lineage = Lineage::new(band, seed.pcg_for(Stream::Placement, !first_key));
+    if let Some(mut lineage) = Lineage::new(band, seed.pcg_for(Stream::Placement, !first_key)) {
         for offset in some_of(band.keys.keys, lineage.chance_of_any(), &mut rng) {
             lineage.draw(|tier, instance, copy| keep(first_key + offset, tier, instance, copy));
+        }
+        return;
+    }
+    for (tier, lifetime) in band.lifetimes.iter().enumerate() {
+        let instances = lifetime.tier.instances;
+        for place in some_of(band.keys.keys * instances, lifetime.presence(), &mut rng) {
+            let copy = band.draw(tier, 0.0, &mut rng);
+            keep(first_key + place / instances, tier, place % instances, copy);
         }
     }
 }

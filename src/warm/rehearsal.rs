@@ -29,8 +29,8 @@ pub struct Stage {
 
 #[derive(Default)]
 pub struct Rehearsal {
-    /// Four of equal length, or none.
-    pub quarters: Vec<Stage>,
+    /// It is played four times, unless no tier is full.
+    pub quarter: Option<Stage>,
     pub lifting: Vec<Stage>,
 }
 
@@ -54,7 +54,7 @@ impl Rehearsal {
             |&(cap, seconds): &(f64, f64)| (cap < hottest).then(|| (cap * LIFT, seconds / LIFT));
         let stage = |(cap, seconds)| Stage { cap, length: from_seconds(seconds) };
         Self {
-            quarters: vec![stage((cap, seconds / 4.0)); 4],
+            quarter: Some(stage((cap, seconds / 4.0))),
             lifting: std::iter::successors(Some(first), lifted)
                 .skip(1)
                 .take(40)
@@ -63,8 +63,12 @@ impl Rehearsal {
         }
     }
 
+    pub fn quarters(&self) -> impl Iterator<Item = Stage> {
+        [self.quarter; 4].into_iter().flatten()
+    }
+
     pub fn stages(&self) -> impl Iterator<Item = Stage> {
-        self.quarters.iter().chain(&self.lifting).copied()
+        self.quarters().chain(self.lifting.iter().copied())
     }
 }
 
@@ -76,12 +80,12 @@ fn requests_for(tier: &Tier, rate: f64) -> f64 {
     let or_longer = |each: f64, up_to: f64| (each * entries).max(up_to.min(3000.0 * entries));
     match tier.policy {
         Lru => (20.0 * entries).min(20_000.0),
-        _ if tier.trial.is_some() => or_longer(25.0, 1e5),
+        _ if tier.trial.is_some() => or_longer(25.0, 3e5),
         Fifo | Clock | Random | RedisLru | Optimal => or_longer(25.0, 2e4),
         S3Fifo | Arc => or_longer(60.0, 1e5),
         Lfu | Sieve | WTinylfu => or_longer(100.0, 1e5),
         // Its counters decay by the minute.
-        RedisLfu => or_longer(50.0, (300.0 * rate).min(1e7)),
+        RedisLfu => or_longer(50.0, (900.0 * rate).min(1e7)),
     }
 }
 

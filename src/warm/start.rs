@@ -3,19 +3,23 @@
 use rand::RngExt;
 
 use super::ageing::Ageing;
+use super::crowding::allow_for_crowding;
+use super::lead_in;
 use super::placing::placements;
 use super::rehearsal::{Rehearsal, Stage};
+use super::risks::{StaleRisk, stale_risks};
 use super::steady::Steady;
-use super::store_limits::within_store_limits;
+use super::store_limits::{Queue, within_store_limits};
 use super::tier::tiers;
 use crate::cache::{Eviction, NextReads};
 use crate::collections::mix;
-use crate::design::{Design, Reach, WriteStrategy};
+use crate::design::{Design, Reach};
 use crate::engine::{Simulation, Usage};
-use crate::error::Result;
-use crate::limits::Headroom;
+use crate::error::{Error, Result};
+use crate::limits::{self, Headroom};
 use crate::random::{Pcg, Spread, Stream};
-use crate::time::{LONGEST, Nanos, SECOND, from_seconds, to_seconds};
+use crate::time::{LONGEST, Nanos, SECOND, to_seconds};
+use crate::wording::grouped;
 use crate::workload::{Future, GeneratedConfig, Length, Origin, Request, Sizes, Workload};
 
 pub struct Warming<'a> {
@@ -24,6 +28,7 @@ pub struct Warming<'a> {
     traffic: &'a GeneratedConfig,
     sizes: Sizes,
     steady: Steady,
+    queue: Queue,
 }
 
 /// Is called between batches of requests, and fails to cancel the rest.
@@ -35,9 +40,9 @@ impl<'a> Warming<'a> {
         let Origin::Generated(traffic) = &workload.origin else { return None };
         let mean_size = workload.value_size.map_or(1.0, Spread::mean);
         let steady = Steady::solve(tiers(design, mean_size), traffic.bands()?);
-        let steady = within_store_limits(steady, design, traffic.write_rate);
+        let (steady, queue) = within_store_limits(steady, design, traffic.write_rate);
         let sizes = Sizes::new(workload.value_size, workload.seed);
-        Some(Self { design, workload, traffic, sizes, steady })
+        Some(Self { design, workload, traffic, sizes, steady, queue })
     }
 
     /// About how many all caches will hold between them.
@@ -45,11 +50,39 @@ impl<'a> Warming<'a> {
         self.steady.all_entries().round() as u64
     }
 
+    /// Refuses a warm state that passes the limit on entries, or this machine's memory.
+    pub fn check_room(&self) -> Result<()> {
+        let entries = self.entries();
+        let obstacle = if entries > limits::ENTRIES {
+            format!("a run may have {}", grouped(limits::ENTRIES))
+        } else if !Headroom::default().allows(Usage::holding(self.design, entries).bytes()) {
+            "there is not enough memory for them".to_owned()
+        } else {
+            return Ok(());
+        };
+        let entries = grouped(entries);
+        Err(Error::new(format!("once warm, the caches would hold about {entries} entries, and {obstacle}")).help(
+            "set a capacity or a shorter TTL, use fewer `keys`, or begin with empty caches: `workload.start = \"cold\"`",
+        ))
+    }
+
+    pub fn read_rate(&self) -> f64 {
+        self.traffic.read_rate
+    }
+
+    /// No copy is taken to be older than `oldest`.
+    pub fn stale_risks(&self, oldest: Nanos) -> Vec<StaleRisk> {
+        let delay = self.design.strategy.invalidation_delay;
+        stale_risks(&self.steady, to_seconds(oldest), to_seconds(delay))
+    }
+
     /// The simulation, ready for the run's first request.
     pub fn start(mut self, carry_on: CarryOn) -> Result<Simulation> {
-        let design = self.design;
-        Usage::holding(design, self.entries()).check_memory(&mut Headroom::default())?;
-        let (rehearsal, lead_in) = (Rehearsal::plan(&self.steady), self.lead_in());
+        self.check_room()?;
+        self.steady = allow_for_crowding(self.steady, self.design.seed);
+        let (design, backlog) = (self.design, self.backlog());
+        let rehearsal = Rehearsal::plan(&self.steady);
+        let lead_in = lead_in::length(design, self.traffic, backlog.is_some());
         let length = rehearsal.stages().map(|stage| stage.length).sum::<Nanos>() + lead_in + 1;
         let origin = self.origin(length);
         let mut now = origin - length;
@@ -66,8 +99,8 @@ impl<'a> Warming<'a> {
             self.explain_absences(&mut simulation, now);
         }
         self.rehearse(&rehearsal, &mut simulation, &mut now, carry_on)?;
-        if matches!(design.warmup, None | Some(Length::Reads(0) | Length::Duration(0))) {
-            simulation.warm_at(now).apply_store_limits();
+        if let Some(backlog) = backlog {
+            simulation.warm_at(now).begin_lead_in(backlog);
         }
         if lead_in > 0 {
             self.workload.for_each_earlier_batch(self.traffic, lead_in, |batch| {
@@ -77,6 +110,18 @@ impl<'a> Warming<'a> {
         // Rows that differ in how long they warm still get the same faults and latencies.
         simulation.warm_at(origin - 1).restart_draws(design.seed, design.fault_seed);
         Ok(simulation)
+    }
+
+    /// What the store has to do when the lead-in begins, if its limits apply in that.
+    fn backlog(&self) -> Option<u64> {
+        let has_warmup =
+            !matches!(self.design.warmup, None | Some(Length::Reads(0) | Length::Duration(0)));
+        match self.queue {
+            _ if has_warmup => None,
+            Queue::Short => Some(0),
+            Queue::Full(jobs) => Some(jobs),
+            Queue::Endless => None,
+        }
     }
 
     /// The clock's reading at time 0. There is room before it for the oldest value, and flushes keep
@@ -101,56 +146,31 @@ impl<'a> Warming<'a> {
         let tiers: Vec<_> = tiers.map(|(position, _)| position).collect();
         let (mut rng, mut ageing_rng) =
             (self.rehearsal_rng(), self.design.seed.pcg(Stream::Ageing));
-        let mut ageings = Vec::new();
-        for (number, stage) in (1..).zip(rehearsal.stages()) {
-            self.play(stage, &mut rng, |batch| {
-                simulation.warm_with(batch, *now).and_then(|()| carry_on())
-            })?;
-            *now += stage.length;
-            let caches = simulation.warm_at(*now);
-            match number {
-                2 => {
-                    ageings.extend(tiers.iter().map(|&it| Ageing::begin(it, stage.length, caches)))
-                }
-                3 => ageings.iter_mut().for_each(|it| it.watch(&self.steady, *now, caches)),
-                4 => (ageings.drain(..))
-                    .for_each(|it| it.finish(&mut self.steady, *now, &mut ageing_rng, caches)),
-                _ => {}
+        let (steady, sizes) = (&mut self.steady, self.sizes);
+        let mut play = |stages: &[Stage], steady: &Steady, simulation: &mut Simulation| {
+            for stage in stages {
+                let play =
+                    |batch: &[Request]| simulation.warm_with(batch, *now).and_then(|()| carry_on());
+                stage.for_each_batch(steady, sizes, &mut rng, play)?;
+                *now += stage.length;
             }
+            Ok::<_, Error>(*now)
+        };
+        let Some(quarter) = rehearsal.quarter else { return Ok(()) };
+        let caches = play(&[quarter; 2], steady, simulation).map(|now| simulation.warm_at(now))?;
+        let begin = |&tier: &usize| Ageing::begin(tier, quarter.length, caches);
+        let mut ageings: Vec<_> = tiers.iter().map(begin).collect();
+        let time = play(&[quarter], steady, simulation)?;
+        ageings.iter_mut().for_each(|it| it.watch(steady, time, simulation.warm_at(time)));
+        let time = play(&[quarter], steady, simulation)?;
+        for ageing in ageings {
+            ageing.finish(steady, time, &mut ageing_rng, simulation.warm_at(time));
         }
-        Ok(())
+        play(&rehearsal.lifting, steady, simulation).map(|_| ())
     }
 
     fn rehearsal_rng(&self) -> Pcg {
         self.design.seed.pcg(Stream::Rehearsal)
-    }
-
-    fn play(
-        &self,
-        stage: Stage,
-        rng: &mut Pcg,
-        visit: impl FnMut(&[Request]) -> Result<()>,
-    ) -> Result<()> {
-        stage.for_each_batch(&self.steady, self.sizes, rng, visit)
-    }
-
-    /// How long the workload itself is played for, to put in flight all that would be.
-    fn lead_in(&self) -> Nanos {
-        const MOST_REQUESTS: f64 = 5e6;
-        let Design { store, strategy, contents, .. } = self.design;
-        // A write that races with a load leaves a stale entry, which lasts until the next write.
-        let has_races = contents.writes && strategy.write != WriteStrategy::Ignore;
-        let latency = store.slower_latency();
-        let flush =
-            if strategy.write == WriteStrategy::Behind { strategy.flush_interval } else { 0 };
-        let delays = strategy.invalidation_delay + strategy.second_delete.unwrap_or(0) + flush;
-        let wanted = to_seconds((latency * if has_races { 300.0 } else { 10.0 }) as Nanos)
-            + if contents.writes { to_seconds(2 * delays) } else { 0.0 };
-        let GeneratedConfig { read_rate, write_rate, .. } = self.traffic;
-        let seconds = wanted.min(MOST_REQUESTS / (read_rate + write_rate));
-        // Reads that arrive evenly keep their pace into the run.
-        let whole_reads = (seconds * read_rate).ceil() / read_rate;
-        from_seconds(whole_reads.max(seconds)).min(LONGEST)
     }
 
     /// `optimal` must know of warming too, and that reads go on after the run.
@@ -165,9 +185,14 @@ impl<'a> Warming<'a> {
             add(&reads.collect::<Vec<_>>())?;
         }
         let mut rng = self.rehearsal_rng();
-        rehearsal.stages().try_for_each(|stage| self.play(stage, &mut rng, &mut add))?;
+        let (steady, sizes) = (&self.steady, self.sizes);
+        for stage in rehearsal.stages() {
+            stage.for_each_batch(steady, sizes, &mut rng, &mut add)?;
+        }
         self.workload.for_each_batch(&mut add)?;
-        rehearsal.quarters.iter().try_for_each(|&stage| self.play(stage, &mut rng, &mut add))?;
+        for stage in rehearsal.quarters() {
+            stage.for_each_batch(steady, sizes, &mut rng, &mut add)?;
+        }
         Ok(Some(future.next_reads()))
     }
 

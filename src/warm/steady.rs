@@ -6,8 +6,9 @@
 use rand::RngExt;
 
 use super::arrivals::Arrivals;
-use super::chance::solve_for_time;
-use super::lifetime::{KeyCopy, Lifetime};
+use super::chance::{solve_for_time, wait};
+use super::copies::KeyCopy;
+use super::lifetime::Lifetime;
 use super::tier::{Tier, Trial};
 use crate::cache::Eviction;
 use crate::random::Pcg;
@@ -40,10 +41,13 @@ impl Steady {
         Self { tiers, bands }
     }
 
+    pub fn with_tiers(&self, tiers: Vec<Tier>) -> Self {
+        Self::solve(tiers, self.bands.iter().map(|band| band.keys).collect())
+    }
+
     /// How many entries to expect in all instances of a tier.
     pub fn entries(&self, tier: usize) -> f64 {
-        let held = |band: &Band| band.keys.keys as f64 * band.lifetimes[tier].presence();
-        self.bands.iter().map(held).sum::<f64>() * self.tiers[tier].instances as f64
+        self.bands.iter().map(|band| band.keys.keys as f64 * band.copies(tier)).sum()
     }
 
     pub fn all_entries(&self) -> f64 {
@@ -106,6 +110,11 @@ impl Band {
         self.lifetimes.last().map_or(Arrivals::at_random(self.keys.read_rate), Lifetime::misses)
     }
 
+    /// How many copies of one of its keys to expect in all instances of a tier.
+    pub fn copies(&self, tier: usize) -> f64 {
+        self.lifetimes[tier].presence() * self.lifetimes[tier].tier.instances as f64
+    }
+
     /// A copy in `tier` at `now`, which may have been stale already in the tier that it came from.
     pub fn draw(&self, tier: usize, now: f64, rng: &mut Pcg) -> KeyCopy {
         let mut copy = self.lifetimes[tier].draw(now, rng);
@@ -113,9 +122,20 @@ impl Band {
             let lifetime = &self.lifetimes[*inner];
             rng.random::<f64>() < lifetime.tier.looks * lifetime.live_share()
         };
-        if let Some(inner) = (tier + 1..self.lifetimes.len()).find(answers) {
-            copy.superseded = copy.superseded.min(self.draw(inner, copy.filled, rng).superseded);
-        }
+        let inherited = match (tier + 1..self.lifetimes.len()).find(answers) {
+            Some(inner) => self.draw(inner, copy.filled, rng).superseded,
+            None => self.load(copy.filled, rng),
+        };
+        copy.superseded = copy.superseded.min(inherited);
         copy
+    }
+
+    /// When the value that a load brings at `now` was superseded, or else infinity.
+    pub fn load(&self, now: f64, rng: &mut Pcg) -> f64 {
+        let main = &self.lifetimes[self.lifetimes.len() - 1];
+        let window = main.tier.race_window;
+        let before = if window > 0.0 { wait(main.write_rate, rng) } else { f64::INFINITY };
+        let is_raced = before < window && rng.random::<f64>() < main.loaded_share();
+        if is_raced { now - before } else { f64::INFINITY }
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::cache::{CacheConfig, Capacity, Eviction, Ttl};
 use crate::design::{Design, StoreConfig, WriteStrategy};
-use crate::time::to_seconds;
+use crate::random::Spread;
+use crate::time::{SECOND, to_seconds};
 
 /// In seconds: longer than anything lasts, and yet a number to calculate with.
 pub const ENDLESS: f64 = 1e30;
@@ -33,10 +34,14 @@ pub struct Tier {
     pub looks: f64,
     /// The share of the reads that find nothing whose load succeeds.
     pub fills: f64,
+    /// From a miss to its fill.
+    pub load_time: f64,
     /// The share of writes that delete or replace its copies. The others leave them stale.
     pub notices: f64,
     /// Whether a write that it notices stores the new value.
     pub is_written: bool,
+    /// A write that comes this soon before a fill from the store leaves the new copy stale.
+    pub race_window: f64,
 }
 
 /// A new copy is dropped unless it is used again within `length`, so many `times` in a row.
@@ -70,19 +75,43 @@ pub fn tiers(design: &Design, mean_size: f64) -> Vec<Tier> {
         stale_while_revalidate: 0.0,
         looks: 1.0,
         fills: load_success(&design.store),
+        load_time: 0.0,
         notices: f64::from(notices),
         is_written: false,
+        race_window: 0.0,
     };
     let main = Tier {
         stale_while_revalidate: to_seconds(strategy.stale_while_revalidate),
         looks: 1.0 - fault_rate,
-        notices: 1.0 - design.lost_write_share(),
+        load_time: design.store.read_latency.mean() / SECOND as f64,
+        notices: match strategy.write {
+            WriteStrategy::Ignore => 0.0,
+            WriteStrategy::Invalidate if strategy.second_delete.is_some() => {
+                1.0 - fault_rate * fault_rate
+            }
+            _ => 1.0 - fault_rate,
+        },
         is_written: matches!(strategy.write, WriteStrategy::Through | WriteStrategy::Behind),
+        race_window: race_window(design),
         ..tier(&design.cache, 1, false)
     };
     let layers = design.layers.iter();
     let layers = layers.map(|it| tier(&it.cache, it.instances, writes_act && it.invalidated));
     layers.chain([main]).collect()
+}
+
+fn race_window(Design { strategy, store, .. }: &Design) -> f64 {
+    let until_last_action = match strategy.write {
+        WriteStrategy::Ignore => 0,
+        WriteStrategy::Behind => return 0.0,
+        _ if strategy.leases => return 0.0,
+        _ => strategy.invalidation_delay + strategy.second_delete.unwrap_or(0),
+    } as f64;
+    let window = match store.read_latency {
+        Spread::Fixed(latency) => (latency - until_last_action).max(0.0),
+        varying => varying.mean() * varying.share_above(until_last_action),
+    };
+    window / SECOND as f64
 }
 
 /// The share of loads that fill a cache, where none has to queue.

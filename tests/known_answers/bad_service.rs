@@ -98,11 +98,52 @@ fn chance_alone_does_not_put_off_a_recovery() {
 }
 
 #[test]
+fn an_early_incident_is_compared_with_the_time_before_the_run() {
+    let recoveries = |workload: &str, rest: &str| {
+        let seeds = "sweep.seed = { from = 1, to = 10, step = 1 }";
+        let scenario = format!("workload = {{ kind = 'zipf', {workload} }}\n{seeds}\n{rest}");
+        numbers(run(&scenario).table(), "recovery_s")
+    };
+    let harmless = "incident = [{ kind = 'store-slowdown', at = 0, lasts = 1, factor = 1.01 }]";
+    let busy = format!(
+        "{harmless}\ncache.capacity = 0\nstore = {{ read_latency.mean = 0.01, workers = 1 }}"
+    );
+    assert_eq!(recoveries("keys = 9, read_rate = 80, duration = 600", &busy), [0.0; 10]);
+    let hot_key = format!("{harmless}\ncache.ttl = 60\nstore.read_latency = 0.2");
+    assert_eq!(recoveries("keys = 1, read_rate = 500, duration = 200", &hot_key), [0.0; 10]);
+    // With few reads, and latencies that vary widely, the cache takes some 800 s to fill again.
+    let restart = "incident = [{ kind = 'cache-restart', at = 0 }]\ncache.ttl = '1h'
+        store.read_latency = { median = 0.01, p99 = 0.3 }";
+    let found = recoveries("keys = 10_000, read_rate = 20, duration = 3000", restart);
+    assert!(found.iter().all(|recovery| (450.0..1100.0).contains(recovery)), "{found:?}");
+}
+
+#[test]
+fn overload_shows_in_a_few_jobs_and_not_in_a_queue_that_has_levelled_off() {
+    let few = format!(
+        "{NO_CACHE}\nworkload.read_rate = 0.5\nworkload.duration = 100
+        store = {{ read_latency = 10, workers = 1 }}"
+    );
+    assert_eq!(overloaded(&run(&few)), [true]);
+    let level =
+        run("workload = { kind = 'zipf', keys = 2000 }\nsweep.workload.duration = [600, 1200]
+        cache.ttl = 1\nstrategy.coalesce = true\nstore = { read_latency = 0.02, workers = 2 }");
+    assert_eq!(overloaded(&level), [false; 2]);
+}
+
+#[test]
+fn a_run_without_a_flush_says_so() {
+    let outcome = run("strategy = { write = 'write-behind', flush_interval = 60 }
+        workload = { kind = 'uniform', keys = 50, write_rate = 1000, duration = 5 }");
+    assert!(outcome.notes()[0].contains("before its first write-behind flush"));
+}
+
+#[test]
 fn the_last_flush_is_in_no_rate_and_no_window() {
     let outcome =
         run("timeline.every = 5\nstrategy = { write = 'write-behind', flush_interval = 10 }
         workload = { kind = 'uniform', keys = 50, write_rate = 1000, duration = 25 }");
     assert_eq!(numbers(outcome.table(), "store_writes"), [150.0]);
-    assert_eq!(numbers(outcome.table(), "store_writes_per_s"), [100.0 / 25.0]);
+    assert_eq!(numbers(outcome.table(), "store_writes_per_s"), [50.0 / 10.0]);
     assert_eq!(numbers(outcome.timeline().unwrap(), "store_writes"), [0.0, 50.0, 0.0, 50.0, 0.0]);
 }

@@ -54,6 +54,16 @@ fn so_are_those_that_lost_invalidations_leave() {
 }
 
 #[test]
+fn so_are_those_that_races_leave() {
+    let design =
+        "workload = { kind = 'zipf', keys = 300, read_rate = 50, write_rate = 0.5, duration = 120 }
+        cache.ttl = 300\nstore.read_latency = 0.05";
+    let long = run(&format!("{}\nrepeats = 2", design.replace("120", "150_000")));
+    let outcome = run(&format!("repeats = 3\n{SEEDS}\n{design}"));
+    assert_covers(outcome.table(), "stale_ratio", numbers(long.table(), "stale_ratio")[0]);
+}
+
+#[test]
 fn so_are_those_of_a_window() {
     let outcome = run(&hot_keys(5, 1.1, "strategy.write = 'ignore'\ntimeline.every = 20"));
     assert_covers(outcome.timeline().unwrap(), "stale_ratio", stale_ratio(1.1, 1.0));

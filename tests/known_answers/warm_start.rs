@@ -118,6 +118,9 @@ fn a_copy_that_nothing_removes_is_stale_for_ever() {
     let outcome = run("workload = { kind = 'zipf', keys = 100, write_rate = 0.001, duration = 1 }
         strategy.write = 'ignore'");
     assert_eq!(numbers(outcome.table(), "stale_ratio"), [1.0]);
+    let in_layer = run("workload = { kind = 'uniform', keys = 50, write_rate = 1, duration = 1 }
+        cache.ttl = 1\nlayer = [{ name = 'a', ttl = 10, ttl_from = 'last-read' }]");
+    assert_eq!(numbers(in_layer.table(), "stale_ratio"), [1.0]);
     let ages = outcome.table().column("stale_age_max_s").unwrap();
     assert_eq!(ages.why_empty(0), Some("grows without limit"));
 }
@@ -128,9 +131,35 @@ fn a_store_that_cannot_keep_up_leaves_the_cache_as_empty_as_it_would_be() {
     let outcome = run("repeats = 10\ncache.ttl = 1000
         workload = { kind = 'uniform', keys = 10_000, duration = 10 }
         store = { read_latency = 0.2, workers = 1 }
-        case = [{ name = 'refuses', store.queue = 5 }, { name = 'times out', store.timeout = 1 }]");
-    let hits = numbers(outcome.table(), "hit_ratio");
-    assert!((hits[0] - 0.5).abs() < 0.06 && hits[1] < 0.11, "{hits:?}");
+        case = [
+          { name = 'refuses', store.queue = 5 },
+          { name = 'times out', store.timeout = 1, workload.kind = 'zipf' },
+        ]");
+    let served = numbers(outcome.table(), "served_ratio");
+    assert!((served[0] - 0.505).abs() < 0.02 && served[1] == 0.0, "{served:?}");
+}
+
+#[test]
+fn loads_that_raced_with_a_write_long_ago_are_still_stale() {
+    let found = Estimates(run("repeats = 300\nstore.read_latency = 0.2
+        workload = { kind = 'uniform', keys = 5000, read_rate = 500, write_rate = 50, duration = 2 }"));
+    // A tenth as many writes as reads leave 10 of 11 keys cached.
+    let truth = 0.01 * 0.2 * 10.0 / 11.0;
+    assert!((found.mean("stale_ratio") / truth - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn a_cache_that_nothing_fills_costs_nothing_to_warm() {
+    let outcome = run("workload = { kind = 'zipf', keys = 1e12, read_rate = 1e6, reads = 1000 }
+        faults.rate = 1\ncache.ttl = '30d'\nlayer = [{ name = 'a', capacity = 10 }]");
+    assert_eq!(numbers(outcome.table(), "cache_hits"), [0.0]);
+}
+
+#[test]
+fn a_search_goes_on_past_a_warm_state_that_is_too_large() {
+    let outcome = run("workload = { kind = 'zipf', keys = 1e9, skew = 1.2, reads = 20_000 }
+        search = { smallest = 'cache.capacity', between = [1, 1e9], such_that = 'hit_ratio > 0.5' }");
+    assert!((30.0..300.0).contains(&numbers(outcome.table(), "cache.capacity")[0]));
 }
 
 #[test]

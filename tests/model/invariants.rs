@@ -108,6 +108,7 @@ proptest! {
         let outcome = scenario::generated(&settings, &workload, &columns);
         let (table, timeline) = (outcome.table(), outcome.timeline().unwrap());
         let windows = |name| (0..timeline.row_count()).map(move |row| number(timeline, name, row));
+        let is_write_behind = matches!(settings.strategy.write, Write::Behind { .. });
         let counts = COUNTS.split_whitespace().chain(CAUSES.split_whitespace());
         for name in counts.filter(|name| timeline.column(name).is_some()) {
             let (sum, total) = (windows(name).sum::<f64>(), number(table, name, 0));
@@ -116,7 +117,9 @@ proptest! {
                 "store_reads" | "store_writes" => {
                     let rate = number(table, &format!("{name}_per_s"), 0);
                     let in_time = (rate * number(table, "duration_s", 0)).round();
-                    prop_assert!(sum == in_time && sum <= total, "{}", name);
+                    // The rate of flushed writes is over whole intervals instead.
+                    let is_flushed = name == "store_writes" && is_write_behind;
+                    prop_assert!((sum == in_time || is_flushed) && sum <= total, "{}", name);
                 }
                 "touches" => {
                     let late = number(table, "store_reads", 0) - windows("store_reads").sum::<f64>();

@@ -53,6 +53,8 @@ pub fn design(row: &RowSettings, traffic: Traffic, wanted: &Wanted) -> Result<De
             metrics: wanted.timeline_metrics.iter().map(|metric| metric.id(&names)).collect(),
         }
     });
+    let flush_interval =
+        (strategy.write == WriteStrategy::Behind).then_some(strategy.flush_interval);
     let design = Design {
         cache,
         layers,
@@ -62,7 +64,7 @@ pub fn design(row: &RowSettings, traffic: Traffic, wanted: &Wanted) -> Result<De
         incidents,
         warmup,
         contents,
-        recorder: RecorderConfig { timeline, has_sizes: contents.sizes, even_rate },
+        recorder: RecorderConfig { timeline, has_sizes: contents.sizes, even_rate, flush_interval },
         seed: seed(top, Key::Seed, top.seed())?,
         fault_seed: seed(top, Key::FaultSeed, top.fault_seed().unwrap_or(top.seed()))?,
     };

@@ -70,7 +70,7 @@ pub fn run(row: &RowSettings, files: &TraceFiles, wanted: &Wanted) -> Result<Run
     incidents::check(row, &design, warmup_end, end)?;
 
     let workload = Workload { origin, length, value_size, seed: design.seed };
-    let starts_warm = start::is_warm(top, kind, &design, &workload)?;
+    let starts_warm = start::is_warm(top, kind)?;
     let (requests, repeats) = (Requests::Workload(workload), top.repeats());
     Ok(Run { design, requests, starts_warm, repeats, expected_requests, expected_end })
 }

@@ -12,6 +12,7 @@ pub mod trace;
 mod trace_files;
 
 pub use run::{Requests, Run, Wanted};
+pub use start::check_entries;
 pub use steps::{Steps, WrittenStep};
 pub use trace_files::{Supplied, TraceFiles};
 

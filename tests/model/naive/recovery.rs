@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Model;
+use super::{Model, Stamp};
 use crate::settings::{Action, Latency, SECOND, Time};
 
 /// For one second: how many reads are judged, and what they cost in all.
@@ -17,45 +17,57 @@ impl Model<'_> {
             let to = start.checked_sub(second * SECOND)?;
             self.second(to.saturating_sub(SECOND), to)
         });
-        let (unserved_before, waits_before): (Vec<_>, Vec<_>) = earlier.unzip();
+        let earlier: Vec<_> = earlier.collect();
+        let before = [0, 1, 2].map(|which| Vec::from_iter(earlier.iter().map(|it| it[which])));
         let later = (end..=self.end).step_by(SECOND as usize).enumerate();
-        let later = later.filter_map(|(number, at)| Some((number, self.second(at, at + SECOND)?)));
-        let (numbers, (unserved, waits)): (Vec<_>, (Vec<_>, Vec<_>)) = later.unzip();
-        numbers.first()?;
+        let later: Vec<_> = later
+            .filter_map(|(number, at)| Some((number, self.second(at, at + SECOND)?)))
+            .collect();
 
-        let mean_of = |(Latency::Fixed(mean) | Latency::Exponential { mean })| mean as f64;
-        let store = &self.settings.store;
-        let load = mean_of(store.read_latency).max(mean_of(store.write_latency));
-        let share = mean(&unserved_before).unwrap_or(0.0);
-        let wait = mean(&waits_before).unwrap_or(load);
+        let load = self.slower_latency();
+        let (unserved, missed) = (mean(&before[0]).unwrap_or(0.0), mean(&before[1]).unwrap_or(1.0));
+        let wait = mean(&before[2]).unwrap_or(load);
         let mut judges = [
             Judge::new(
-                &unserved_before,
-                share,
-                [0.01, (10.0 * share).min(0.25)],
-                f64::from(share > 0.0),
+                &before[0],
+                unserved,
+                [0.01, (10.0 * unserved).min(0.25)],
+                f64::from(unserved > 0.0),
             ),
-            Judge::new(&waits_before, wait, [0.5 * wait + 0.01 * load, 10.0 * wait], 2.0 * load),
+            Judge::new(&before[1], missed, [0.5 * missed + 0.01, 1.0], 1.0),
+            Judge::new(
+                &before[2],
+                wait,
+                [0.5 * wait + 0.01 * load, 10.0 * wait + load],
+                2.0 * load,
+            ),
         ];
         let mut good_since = 0;
-        for (at, &number) in numbers.iter().enumerate() {
+        for &(number, second) in &later {
+            let good = later.iter().filter(|it| (good_since..number).contains(&it.0));
+            let are_many = good.map(|it| it.1[0].0).sum::<f64>() >= 3000.0;
             let is_late = number >= good_since + 30;
-            for (judge, second) in judges.iter_mut().zip([unserved[at], waits[at]]) {
-                if judge.is_bad(second, is_late) {
+            for (which, judge) in judges.iter_mut().enumerate() {
+                if judge.is_bad(second[which], is_late && (are_many || which == 2)) {
                     good_since = number + 1;
                 }
             }
         }
-        judges.iter().all(|judge| !judge.is_in_lapse).then_some(good_since as f64)
+        let has_recovered = !later.is_empty() && judges.iter().all(|judge| !judge.is_in_lapse);
+        (has_recovered && unserved <= 0.9).then_some(good_since as f64)
     }
 
-    /// The unserved reads and the waits, unless no read came.
-    fn second(&self, from: Time, to: Time) -> Option<(Second, Second)> {
-        let reads = self.stories.iter().zip(self.requests).filter(|(story, request)| {
-            request.action == Action::Read
-                && story.stamp.is_counted
-                && (from..to).contains(&request.time)
-        });
+    fn slower_latency(&self) -> f64 {
+        let mean = |(Latency::Fixed(mean) | Latency::Exponential { mean })| mean as f64;
+        mean(self.settings.store.read_latency).max(mean(self.settings.store.write_latency))
+    }
+
+    /// The unserved reads, the misses that take time, and the waits, unless no read came.
+    fn second(&self, from: Time, to: Time) -> Option<[Second; 3]> {
+        let is_inside = |stamp: Stamp| stamp.is_counted && (from..to).contains(&stamp.time);
+        let reads = self.stories.iter().zip(self.requests);
+        let reads = reads
+            .filter(|(story, request)| request.action == Action::Read && is_inside(story.stamp));
         let waits: Vec<_> = reads
             .map(|(story, request)| {
                 story.answer.as_ref().and(story.ended).map(|end| end - request.time)
@@ -63,7 +75,10 @@ impl Model<'_> {
             .collect();
         let (all, served) = (waits.len() as f64, waits.iter().flatten().count() as f64);
         let waited = waits.iter().flatten().sum::<Time>() as f64;
-        (all > 0.0).then_some(((all, all - served), (served, waited)))
+        let misses =
+            self.facts.iter().filter(|fact| fact.1 == "misses" && is_inside(fact.0)).count();
+        let misses = if self.slower_latency() > 0.0 { misses as f64 } else { 0.0 };
+        (all > 0.0).then_some([(all, all - served), (all, misses), (served, waited)])
     }
 }
 

@@ -30,14 +30,16 @@ impl Model<'_> {
 
     pub fn is_queue_growing(&self) -> bool {
         let (joined, waiting) = (self.queueing.len(), self.waiting.len() as f64);
-        if joined < 200 || self.settings.store.queue.is_some() {
+        if joined < 20 || self.settings.store.queue.is_some() {
             return false;
         }
         let (at, &(_, peak)) = self.queueing.iter().enumerate().max_by_key(|(_, it)| it.1).unwrap();
         let since_peak = joined - 1 - at;
         let burst = self.queueing.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap() as f64;
-        let is_old = self.now - self.queueing[0].0 > self.now / 2;
+        let earlier = self.queueing[(1 << joined.ilog2()) / 2 - 1].1 as f64;
+        let is_old = joined >= 200 && self.now - self.queueing[0].0 > self.now / 2;
         3 * since_peak < joined
+            && 3.0 * (waiting + burst) > 4.0 * earlier
             && peak as f64 - waiting <= 3.0 * (since_peak as f64 + 200.0).sqrt() + burst
             && waiting - burst > (joined as f64).sqrt() * if is_old { 1.0 } else { 3.0 }
     }
