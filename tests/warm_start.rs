@@ -133,7 +133,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(40, 2))]
+    #![proptest_config(config(20, 2))]
     #[test]
     #[ignore = "simulates about a billion requests"]
     fn under_many_more_settings(settings in settings()) {

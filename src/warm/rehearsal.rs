@@ -6,7 +6,7 @@
 
 use rand::Rng;
 
-use super::steady::Steady;
+use super::steady::{Band, Steady};
 use super::tier::Tier;
 use crate::cache::Eviction;
 use crate::error::Result;
@@ -18,6 +18,8 @@ use crate::workload::{KeyBand, Op, Request, Sizes};
 const READS_PER_STAY: f64 = 32.0;
 /// Each stage of the lifting has this much higher a cap than the last, and is this much shorter.
 const LIFT: f64 = 4.0;
+/// Layers may answer nearly all requests, and so keep them from the tier that needs them.
+const MOST_BEHIND_LAYERS: f64 = 2e6;
 const BATCH: u64 = 4096;
 
 #[derive(Clone, Copy)]
@@ -36,7 +38,8 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     pub fn plan(steady: &Steady) -> Self {
-        let full = || steady.tiers.iter().filter(|it| it.is_full() && it.room >= 1.0);
+        let full =
+            || steady.tiers.iter().enumerate().filter(|(_, it)| it.is_full() && it.room >= 1.0);
         if full().next().is_none() {
             return Self::default();
         }
@@ -45,7 +48,14 @@ impl Rehearsal {
         let cap =
             stays.clone().map(|(stay, count)| READS_PER_STAY * count / stay).fold(0.0, f64::max);
         let rate: f64 = choices(steady, cap).map(|(_, _, rate)| rate).sum();
-        let requests = full().map(|tier| requests_for(tier, rate)).fold(0.0, f64::max);
+        let needed = |(position, tier): (usize, &Tier)| {
+            let own = requests_for(tier, rate);
+            // Only a policy that counts uses needs all of these to get past the layers in front.
+            let is_slow = position > 0 && tier.favours_reads() && tier.policy != Eviction::Lru;
+            let reaching = if is_slow { share_reaching(steady, position, cap) } else { 1.0 };
+            (own / reaching).min(MOST_BEHIND_LAYERS.max(own))
+        };
+        let requests = full().map(needed).fold(0.0, f64::max);
         let seconds = (requests / rate).min(to_seconds(LONGEST) / 2.0);
         let rates = steady.bands.iter().map(|band| band.keys.read_rate.max(band.keys.write_rate));
         let hottest = rates.fold(0.0, f64::max);
@@ -87,6 +97,16 @@ fn requests_for(tier: &Tier, rate: f64) -> f64 {
         // Its counters decay by the minute.
         RedisLfu => or_longer(50.0, (900.0 * rate).min(1e7)),
     }
+}
+
+/// Of the reads, when no key has more than `cap` a second.
+fn share_reaching(steady: &Steady, tier: usize, cap: f64) -> f64 {
+    let rate_at = |tier: usize| -> f64 {
+        let of_band =
+            |band: &Band| band.keys.keys as f64 * band.lifetimes[tier].arrivals.rate.min(cap);
+        steady.bands.iter().map(of_band).sum()
+    };
+    rate_at(tier) / rate_at(0)
 }
 
 /// Each band's reads and its writes, with how many of them come in a second.
